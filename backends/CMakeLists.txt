@@ -1,0 +1,3 @@
+add_library(quadriga_backends INTERFACE)
+quadriga_publish(quadriga_backends INTERFACE)
+target_link_libraries(quadriga_backends INTERFACE Kokkos::kokkos)

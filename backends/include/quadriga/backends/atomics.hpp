@@ -1,0 +1,87 @@
+// Relaxed integer atomics that cost nothing on a space with one thread.
+#pragma once
+
+#include <quadriga/backends/compiler.hpp>
+#include <quadriga/backends/spaces.hpp>
+
+namespace quadriga::detail {
+
+/// Each update returns the value that it found.
+template <class Space>
+struct Atomic {
+  template <class T>
+  using Value = std::enable_if_t<std::is_integral_v<T>, T>;
+
+  template <class T>
+  QUADRIGA_INLINE static T load(const T* address) {
+    if constexpr (is_concurrent<Space>) {
+      return *const_cast<const volatile T*>(address);
+    } else {
+      return *address;
+    }
+  }
+
+  template <class T>
+  QUADRIGA_INLINE static void store(T* address, Value<T> value) {
+    if constexpr (is_concurrent<Space>) {
+      *const_cast<volatile T*>(address) = value;
+    } else {
+      *address = value;
+    }
+  }
+
+  template <class T>
+  QUADRIGA_INLINE static T add(T* address, Value<T> value) {
+    if constexpr (is_concurrent<Space>) {
+      return Kokkos::atomic_fetch_add(address, value);
+    } else {
+      return replace(address, static_cast<T>(*address + value));
+    }
+  }
+
+  template <class T>
+  QUADRIGA_INLINE static T min(T* address, Value<T> value) {
+    if constexpr (is_concurrent<Space>) {
+      return Kokkos::atomic_fetch_min(address, value);
+    } else {
+      return replace(address, value < *address ? value : *address);
+    }
+  }
+
+  template <class T>
+  QUADRIGA_INLINE static T max(T* address, Value<T> value) {
+    if constexpr (is_concurrent<Space>) {
+      return Kokkos::atomic_fetch_max(address, value);
+    } else {
+      return replace(address, *address < value ? value : *address);
+    }
+  }
+
+  template <class T>
+  QUADRIGA_INLINE static T bit_or(T* address, Value<T> value) {
+    if constexpr (is_concurrent<Space>) {
+      return Kokkos::atomic_fetch_or(address, value);
+    } else {
+      return replace(address, static_cast<T>(*address | value));
+    }
+  }
+
+  template <class T>
+  QUADRIGA_INLINE static T compare_exchange(T* address, Value<T> expected, Value<T> desired) {
+    if constexpr (is_concurrent<Space>) {
+      return Kokkos::atomic_compare_exchange(address, expected, desired);
+    } else {
+      return replace(address, *address == expected ? desired : *address);
+    }
+  }
+
+ private:
+  template <class T>
+  QUADRIGA_INLINE static T replace(T* address, T value) {
+    const T found = *address;
+    *address = value;
+    return found;
+  }
+};
+
+}  // namespace quadriga::detail

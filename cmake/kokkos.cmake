@@ -1,0 +1,33 @@
+# A parent project may have brought its own Kokkos and Kokkos Kernels.
+if(NOT TARGET Kokkos::kokkos)
+  find_package(Kokkos QUIET GLOBAL)
+  if(NOT Kokkos_FOUND)
+    message(FATAL_ERROR
+      "Quadriga needs Kokkos 3.4 or later. Point to yours with -DKokkos_ROOT=PREFIX, or on Debian "
+      "let `./run build` build one into .deps/kokkos. See docs/building.md.")
+  endif()
+  if(Kokkos_VERSION VERSION_LESS 3.4 OR (Kokkos_ENABLE_CUDA AND Kokkos_VERSION VERSION_LESS 4))
+    message(FATAL_ERROR
+      "Quadriga needs Kokkos 3.4 or later, and 4 or later for CUDA; ${Kokkos_DIR} is ${Kokkos_VERSION}.")
+  endif()
+  message(STATUS "Quadriga: Kokkos ${Kokkos_VERSION} (${Kokkos_DEVICES})")
+endif()
+
+foreach(device IN LISTS QUADRIGA_REQUIRED_DEVICES)
+  if(NOT device IN_LIST Kokkos_DEVICES)
+    message(FATAL_ERROR "This preset needs a Kokkos with ${device}, but ${Kokkos_DIR} has only "
+      "${Kokkos_DEVICES}. Set Kokkos_ROOT to another one.")
+  endif()
+endforeach()
+
+if(NOT TARGET Kokkos::kokkoskernels AND Kokkos_DIR)
+  # Only beside this Kokkos, or where told: a Kernels built on another Kokkos would not link.
+  find_package(KokkosKernels QUIET GLOBAL HINTS ${Kokkos_DIR}/.. NO_CMAKE_SYSTEM_PATH
+    NO_SYSTEM_ENVIRONMENT_PATH)
+endif()
+if(TARGET Kokkos::kokkoskernels)
+  set(QUADRIGA_HAS_KERNELS ON)
+else()
+  set(QUADRIGA_HAS_KERNELS OFF)
+  message(STATUS "Quadriga: no Kokkos Kernels, so no quadriga::sparse")
+endif()

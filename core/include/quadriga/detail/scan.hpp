@@ -1,0 +1,13 @@
+#pragma once
+
+#include <quadriga/detail/span.hpp>
+#include <quadriga/workspace.hpp>
+
+namespace quadriga::detail {
+
+/// Replaces each value by the sum of those before it. To compact, scan n flags and one spare entry:
+/// each flag becomes a position and the spare the total. Does not block.
+template <class Space>
+void exclusive_scan(const Space& exec, Span<Index> values, Workspace<Space>& workspace);
+
+}  // namespace quadriga::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <cstddef>
+#include <vector>
+
+namespace quadriga {
+
+namespace detail {
+template <class Space>
+class Scratch;
+}
+
+/// Temporary memory that calls on `Space` reuse. It grows on demand; a call that it has served once
+/// allocates nothing the next time. One workspace serves every algorithm, but only one instance and
+/// one host thread at a time. Like a View, it must not outlive Kokkos.
+template <class Space>
+class Workspace {
+ public:
+  Workspace() = default;
+  Workspace(Workspace&&) noexcept = default;
+  Workspace& operator=(Workspace&&) noexcept = default;
+
+  /// The memory that it holds.
+  std::size_t bytes() const {
+    std::size_t total = 0;
+    for (const auto& block : blocks_) total += block.size();
+    return total;
+  }
+
+ private:
+  friend class detail::Scratch<Space>;
+
+  /// The top of the stack of loans.
+  struct Cursor {
+    std::size_t block = 0;
+    std::size_t offset = 0;
+    std::size_t bytes_lent = 0;
+  };
+
+  std::vector<Kokkos::View<unsigned char*, typename Space::memory_space>> blocks_;
+  Cursor cursor_;
+  std::size_t peak_bytes_lent_ = 0;
+  int open_scopes_ = 0;
+};
+
+}  // namespace quadriga

@@ -1,0 +1,20 @@
+#include <quadriga/backends/runtime.hpp>
+#include <quadriga/version.hpp>
+
+namespace quadriga {
+
+BuildInfo build_info() {
+  BuildInfo info;
+  info.version = std::to_string(QUADRIGA_VERSION_MAJOR) + "." +
+                 std::to_string(QUADRIGA_VERSION_MINOR) + "." +
+                 std::to_string(QUADRIGA_VERSION_PATCH);
+  info.kokkos_version = detail::kokkos_version();
+  info.compiler = QUADRIGA_COMPILER;
+  info.build_type = QUADRIGA_BUILD_TYPE;
+  info.host_arch = QUADRIGA_HOST_ARCH;
+#define QUADRIGA_LIST(Space) info.backends.emplace_back(detail::SpaceTraits<Space>::name);
+  QUADRIGA_FOR_EACH_SPACE(QUADRIGA_LIST)
+  return info;
+}
+
+}  // namespace quadriga

@@ -1,0 +1,49 @@
+find_package(Catch2 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(quadriga_catch STATIC support/catch_main.cpp)
+quadriga_set_checks(quadriga_catch)
+target_include_directories(quadriga_catch PUBLIC support)
+target_compile_definitions(quadriga_catch PUBLIC QUADRIGA_CATCH_VERSION=${Catch2_VERSION_MAJOR})
+target_compile_options(quadriga_catch PRIVATE -O0)
+target_link_libraries(quadriga_catch PUBLIC Catch2::Catch2 quadriga::io
+  PRIVATE nlohmann_json::nlohmann_json)
+
+add_library(quadriga_test_main OBJECT support/main.cpp)
+quadriga_set_checks(quadriga_test_main)
+target_link_libraries(quadriga_test_main PUBLIC quadriga_catch quadriga_support Threads::Threads)
+
+# quadriga_add_test(NAME [THREADS] SOURCE...): the program test_NAME. With THREADS, its cases tagged
+# [threads] also run at several thread counts.
+function(quadriga_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg THREADS "" "")
+  add_executable(test_${name} ${arg_UNPARSED_ARGUMENTS})
+  quadriga_set_checks(test_${name})
+  target_compile_options(test_${name} PRIVATE -O1 -ffp-contract=off) # compiling dominates running
+  target_link_libraries(test_${name} PRIVATE quadriga_test_main)
+  add_dependencies(test_${name} quadriga_cli)
+  if(QUADRIGA_SANITIZE)
+    set(not_slow "~[slow]")
+  endif()
+  add_test(NAME ${name} COMMAND test_${name} ${not_slow})
+  set_tests_properties(${name} PROPERTIES PROCESSORS 2)
+  if(arg_THREADS AND "OPENMP" IN_LIST Kokkos_DEVICES)
+    foreach(threads 1 2 3 16)
+      add_test(NAME ${name}.threads${threads} COMMAND test_${name} "[threads]${not_slow}")
+      set_tests_properties(${name}.threads${threads} PROPERTIES
+        ENVIRONMENT "OMP_NUM_THREADS=${threads};OMP_WAIT_POLICY=passive")
+    endforeach()
+  endif()
+endfunction()
+
+quadriga_add_test(core THREADS core/test_primitives.cpp core/test_workspace.cpp)
+
+file(GLOB io_tests CONFIGURE_DEPENDS io/test_*.cpp)
+quadriga_add_test(io ${io_tests})
+
+quadriga_add_algorithm_folders("")
+add_subdirectory(fuzz)
+if(TARGET quadriga::mpi)
+  add_subdirectory(mpi)
+endif()

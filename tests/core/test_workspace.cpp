@@ -1,0 +1,63 @@
+#include <quadriga/detail/scratch.hpp>
+
+#include "contracts.hpp"
+
+using namespace quadriga;
+using namespace quadriga::detail;
+using namespace quadriga::test;
+
+namespace {
+
+template <class Space>
+void nested_call(const Space& exec, Workspace<Space>& workspace, std::int64_t size) {
+  Scratch outer(exec, workspace);
+  const auto kept = outer.template take<int>(size);
+  fill("quadriga::test::fill", exec, kept, 1);
+  for (const std::int64_t inner_size : {size / 3, 2 * size, std::int64_t{5}}) {
+    Scratch inner(exec, workspace);
+    fill("quadriga::test::fill", exec, inner.template take<int>(inner_size), 2);
+  }
+  CHECK(read_back(exec, kept.data) + read_back(exec, kept.data + size - 1) == 2);
+}
+
+}  // namespace
+
+TEST_CASE("a workspace is warm after one call") {
+  on_each_own_instance([](auto exec) {
+    Workspace<decltype(exec)> workspace;
+    check_warm_call(exec, [&](auto on) { nested_call(on, workspace, 100000); });
+  });
+}
+
+TEST_CASE("growing inputs do not pile up in a workspace") {
+  on_each_space([](auto exec) {
+    Workspace<decltype(exec)> workspace;
+    for (std::int64_t size = 100000; size <= 1000000; size += 30000)
+      nested_call(exec, workspace, size);
+    CHECK(workspace.bytes() < std::size_t{50000000});
+  });
+}
+
+TEST_CASE("a failed allocation throws and leaves the workspace usable", "[slow]") {
+  on_each_space([](auto exec) {
+    Workspace<decltype(exec)> workspace;
+    nested_call(exec, workspace, 1000);
+    CHECK_THROWS(Scratch(exec, workspace).template take<char>(std::int64_t{1} << 55));
+    CHECK(trace([&] { nested_call(exec, workspace, 1000); }).allocations.empty());
+  });
+}
+
+TEST_CASE("a result changes its length without allocating") {
+  on_each_space([](auto exec) {
+    ResultStorage storage;
+    ResultView<int* [3], decltype(exec)> view;
+    storage.fit(exec, view, "rows", 1000);
+    const auto later = trace([&] {
+      storage.fit(exec, view, "rows", 10);
+      CHECK(view.extent(0) == 10);
+      storage.fit(exec, view, "rows", 1010);
+    });
+    CHECK(later.allocations.empty());
+    CHECK(view.extent(0) == 1010);
+  });
+}

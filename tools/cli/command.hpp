@@ -1,0 +1,108 @@
+// What a subcommand sees of the program: its flags, the common flags, and the report. Only
+// command.cpp and report.cpp include the argument and JSON libraries, which are slow to compile.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace CLI {
+class App;
+class Option;
+}  // namespace CLI
+
+namespace quadriga::cli {
+
+/// One flag or positional argument, to refine.
+class Argument {
+ public:
+  explicit Argument(CLI::Option* option) : option_(option) {}
+  Argument& required();
+  Argument& one_of(const std::vector<std::string>& choices);
+  Argument& in_range(double low, double high);
+  Argument& count(int values);
+  /// What the help shows for the value, such as "WxH".
+  Argument& value_name(const std::string& name);
+
+ private:
+  CLI::Option* option_;
+};
+
+/// Binds arguments to variables. A name without dashes is positional; "-o,--output" has two.
+class Arguments {
+ public:
+  using Variable = std::variant<std::string*, std::vector<std::string>*, int*, std::int64_t*,
+                                std::uint64_t*, double*, std::optional<int>*,
+                                std::optional<std::int64_t>*, std::optional<double>*>;
+
+  explicit Arguments(CLI::App& app) : app_(app) {}
+  Argument add(const std::string& name, Variable variable, const std::string& help);
+  void add_flag(const std::string& name, bool* variable, const std::string& help);
+  /// Adds -o, and refuses before any work a path with another extension or in no folder.
+  void add_output(std::string* path, const std::vector<std::string>& extensions,
+                  const std::string& help);
+
+ private:
+  CLI::App& app_;
+};
+
+/// The flags of every subcommand.
+struct Settings {
+  std::string backend;  ///< Always one that is built.
+  int threads = 0;
+  int repeat = 1;
+  bool json = false;
+};
+
+/// The figures of a run, in order; printed as lines, or as one JSON object.
+class Report {
+ public:
+  using Value = std::variant<std::nullptr_t, bool, std::int64_t, double, std::string,
+                             std::vector<std::string>>;
+
+  void add(const std::string& name, Value value) { entries_.emplace_back(name, std::move(value)); }
+  void add_count(const std::string& name, std::size_t count) {
+    add(name, static_cast<std::int64_t>(count));
+  }
+  void print(bool json) const;
+
+ private:
+  std::vector<std::pair<std::string, Value>> entries_;
+};
+
+/// What the demo's table says of one scene on one backend.
+struct DemoResult {
+  std::string scene;  ///< Such as "200,000 points".
+  double milliseconds = 0;
+};
+
+class Command {
+ public:
+  struct Description {
+    std::string name;
+    std::string summary;
+    std::string example;  ///< One command line.
+  };
+
+  virtual ~Command() = default;
+  virtual Description describe() const = 0;
+  virtual void declare(Arguments& arguments) = 0;
+  /// Adds "compute_ms" and the command's own figures to the report. Kokkos is running.
+  virtual void run(const Settings& settings, Report& report) = 0;
+  /// Runs a generated scene, and draws the result into the PNG file `picture` unless that is "".
+  virtual DemoResult demo(const Settings& settings, const std::string& picture) = 0;
+};
+
+std::vector<std::unique_ptr<Command>>& commands();
+
+/// A subcommand joins the program by defining one of these at namespace scope.
+template <class Concrete>
+struct Registration {
+  Registration() { commands().push_back(std::make_unique<Concrete>()); }
+};
+
+}  // namespace quadriga::cli

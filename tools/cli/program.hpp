@@ -1,0 +1,18 @@
+// The parts of the program that main() calls.
+#pragma once
+
+#include "command.hpp"
+
+namespace quadriga::cli {
+
+/// Kokkos runs while one of these lives.
+struct KokkosRuntime {
+  explicit KokkosRuntime(int threads);
+  ~KokkosRuntime();
+};
+
+/// Runs each command's scene on each backend and prints the table, unless JSON is asked for.
+void run_demo(Settings settings, const std::vector<std::string>& backends,
+              const std::string& folder, Report& report);
+
+}  // namespace quadriga::cli

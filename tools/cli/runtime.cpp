@@ -1,0 +1,10 @@
+#include <quadriga/backends/runtime.hpp>
+
+#include "program.hpp"
+
+namespace quadriga::cli {
+
+KokkosRuntime::KokkosRuntime(int threads) { detail::initialize_kokkos(threads); }
+KokkosRuntime::~KokkosRuntime() { Kokkos::finalize(); }
+
+}  // namespace quadriga::cli

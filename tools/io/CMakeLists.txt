@@ -1,0 +1,13 @@
+find_package(ZLIB REQUIRED)
+find_package(PNG REQUIRED)
+find_package(JPEG REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_library(quadriga_io src/file.cpp src/image.cpp src/npy.cpp src/table.cpp src/text.cpp)
+quadriga_set_library_properties(quadriga_io)
+quadriga_use_plain_headers(quadriga_io)
+target_include_directories(quadriga_io PRIVATE src)
+target_link_libraries(quadriga_io PRIVATE $<LINK_ONLY:quadriga::quadriga> ZLIB::ZLIB PNG::PNG
+  JPEG::JPEG $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+quadriga_add_algorithm_folders(src/)
