@@ -1,0 +1,22 @@
+// Raster images: PNG, JPEG and PBM in, PNG out.
+#pragma once
+
+#include <quadriga/io/array.hpp>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace quadriga::io {
+
+/// Decodes an image, recognised by its content, into (height, width, 1 or 3) raw samples: no gamma,
+/// no rescaling, alpha dropped, palettes expanded. A set bit of a PBM is 1. At most 2^28 pixels.
+Array<std::uint16_t> parse_image(std::string_view bytes, const std::string& name);
+
+Array<std::uint16_t> read_image(const std::string& path);
+
+/// Writes (height, width), (height, width, 1) or (height, width, 3) samples, 8 or 16 bits deep.
+void write_png(const std::string& path, const Array<std::uint8_t>& image);
+void write_png(const std::string& path, const Array<std::uint16_t>& image);
+
+}  // namespace quadriga::io

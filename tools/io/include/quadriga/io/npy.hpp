@@ -1,0 +1,28 @@
+// NumPy's .npy format, versions 1 to 3.
+#pragma once
+
+#include <quadriga/io/array.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace quadriga::io {
+
+// T is one of uint8_t, uint16_t, int32_t, int64_t, float and double.
+
+/// Decodes booleans, integers or floats of either byte order, in C or Fortran order, into a
+/// row-major array of T. A value that an integer T cannot hold exactly is an error; `name` is the
+/// file that messages blame.
+template <class T>
+Array<T> parse_npy(std::string_view bytes, const std::string& name);
+
+template <class T>
+Array<T> read_npy(const std::string& path);
+
+template <class T>
+void write_npy(const std::string& path, const Array<T>& array);
+
+/// Whether `bytes` start with the format's signature.
+bool is_npy(std::string_view bytes);
+
+}  // namespace quadriga::io
