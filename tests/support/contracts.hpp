@@ -87,7 +87,7 @@ void check_two_instances(Compute&& compute) {
     const auto instances = detail::two_instances<Space>();
     std::remove_const_t<decltype(alone)> results[2];
     const auto run = [&](int which) { results[which] = compute(instances[which]); };
-    if (detail::has_independent_instances<Space> && instances[0] != instances[1]) {
+    if (detail::can_partition<Space>()) {
       std::thread other(run, 1);
       run(0);
       other.join();

@@ -64,7 +64,7 @@ class Report {
   using Value = std::variant<std::nullptr_t, bool, std::int64_t, double, std::string,
                              std::vector<std::string>>;
 
-  void add(const std::string& name, Value value) { entries_.emplace_back(name, std::move(value)); }
+  void add(const std::string& name, const Value& value);
   void add_count(const std::string& name, std::size_t count) {
     add(name, static_cast<std::int64_t>(count));
   }

@@ -10,11 +10,16 @@ namespace quadriga::detail {
 template <class Space>
 inline constexpr bool has_independent_instances = KOKKOS_VERSION >= 40400;
 
+template <class Space>
+bool can_partition() {
+  return has_independent_instances<Space> && (Space().concurrency() > 1 || !is_concurrent<Space>);
+}
+
 /// Two instances that share the space's resources, or the default one twice.
 template <class Space>
 std::array<Space, 2> two_instances() {
 #if KOKKOS_VERSION >= 40400
-  if (Space().concurrency() > 1 || !is_concurrent<Space>) {
+  if (can_partition<Space>()) {
     const auto parts = Kokkos::Experimental::partition_space(Space(), 1, 1);
     return {parts[0], parts[1]};
   }
