@@ -106,8 +106,8 @@ template <class Space, class T, class Body, class... Extents>
 void in_each_layout(const Space& exec, const std::vector<T>& values, Body&& body,
                     Extents... extents) {
   constexpr int rank = sizeof...(Extents);
-  const std::size_t extent[] = {static_cast<std::size_t>(extents)...};
-  const auto with = [&](auto layout, const std::size_t(&stride)[rank], std::size_t size) {
+  const std::size_t extent[rank] = {static_cast<std::size_t>(extents)...};
+  const auto with = [&](auto layout, const std::size_t* stride, std::size_t size) {
     std::vector<T> laid_out(size);
     for (std::size_t i = 0; i < values.size(); ++i) {
       std::size_t offset = 0;
