@@ -25,3 +25,10 @@
 #else
 #define QUADRIGA_UNROLL _Pragma("GCC unroll 16")
 #endif
+
+/// Keeps the next loop rolled, so that rare device code stays small.
+#ifdef __CUDA_ARCH__
+#define QUADRIGA_NO_UNROLL _Pragma("unroll 1")
+#else
+#define QUADRIGA_NO_UNROLL
+#endif

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <quadriga/backends/math.hpp>
-#include <quadriga/detail/span.hpp>
-#include <quadriga/workspace.hpp>
+#include <quadriga/detail/scratch.hpp>
 
 namespace quadriga::detail {
 
@@ -11,6 +10,12 @@ struct KeyValues {
   Span<Key> keys;
   Span<Index> values;
 };
+
+template <class Key, class Space>
+KeyValues<Key> take_key_values(Scratch<Space>& scratch, std::int64_t count) {
+  const auto keys = scratch.template take<Key>(count);
+  return {keys, scratch.template take<Index>(count)};
+}
 
 /// Sorts `pairs` stably by bits [first_bit, end_bit) of their 32- or 64-bit unsigned keys. Passes
 /// alternate with `spare`, of the same length: on return `pairs` names the sorted arrays and

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <quadriga/detail/view_adaptors.hpp>
+#include <quadriga/error.hpp>
+
+namespace quadriga::detail::delaunay {
+
+struct alignas(16) Point {
+  double x, y;
+};
+
+/// A caller's float or double array. Widening as it is read lets one kernel serve both.
+template <int Rank>
+struct Reals {
+  Strided<const double, Rank> doubles;
+  const float* floats = nullptr;
+
+  QUADRIGA_INLINE std::int64_t size() const { return doubles.extent[0]; }
+  QUADRIGA_INLINE double operator()(std::int64_t row, std::int64_t column = 0) const {
+    check_bounds(row, size());
+    const std::int64_t offset = row * doubles.stride[0] + column * doubles.stride[Rank - 1];
+    return floats ? floats[offset] : doubles.data[offset];
+  }
+};
+
+template <class View>
+Reals<rank_of<View>> as_reals(const View& view) {
+  Reals<rank_of<View>> reals;
+  const auto array = as_input(view);
+  for (int axis = 0; axis < rank_of<View>; ++axis) {
+    reals.doubles.extent[axis] = array.extent[axis];
+    reals.doubles.stride[axis] = array.stride[axis];
+  }
+  if constexpr (std::is_same_v<ValueOf<View>, float>) {
+    reals.floats = array.data;
+  } else {
+    reals.doubles.data = array.data;
+  }
+  return reals;
+}
+
+struct PointSource {
+  Reals<2> coordinates;
+
+  QUADRIGA_INLINE std::int64_t size() const { return coordinates.size(); }
+  QUADRIGA_INLINE Point operator[](std::int64_t i) const {
+    return {coordinates(i, 0), coordinates(i, 1)};
+  }
+};
+
+template <class Space, class View>
+PointSource as_points(const View& view, const char* argument) {
+  static_assert(is_view_of<Space, View, 2, float, double>(),
+                "quadriga: points must be an (n, 2) View of float or double that the execution "
+                "space can read");
+  if (view.extent(1) != 2) fail(argument, ": expected 2 columns, found ", view.extent(1));
+  return {as_reals(view)};
+}
+
+}  // namespace quadriga::detail::delaunay

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <quadriga/delaunay/point_source.hpp>
+#include <quadriga/detail/result_storage.hpp>
+#include <quadriga/workspace.hpp>
+
+namespace quadriga {
+
+struct TriangulationOptions {
+  /// Puts each triangle's smallest index first and sorts the rows. The arrays then do not depend on
+  /// `subsets`; the set of triangles never does.
+  bool canonical_order = false;
+  /// About how many subsets are triangulated apart and then merged; 0 asks the cost model.
+  std::int64_t subsets = 0;
+};
+
+/// A triangulation. Its vertices are indices into the input points.
+template <class Space>
+struct Mesh {
+  /// (t, 3), counter-clockwise.
+  detail::ResultView<std::int32_t* [3], Space> triangles;
+  /// (t, 3): the triangle across the edge opposite each vertex; -1 across the hull.
+  detail::ResultView<std::int32_t* [3], Space> neighbours;
+  /// The vertices on the convex hull, collinear ones too, counter-clockwise from the least (x, y).
+  /// Without triangles: the distinct points, in order along their line.
+  detail::ResultView<std::int32_t*, Space> hull;
+  /// (n): for each point, the first one with the same coordinates. Only those are vertices.
+  detail::ResultView<std::int32_t*, Space> first_occurrence;
+  std::int64_t distinct_points = 0;
+
+  detail::ResultStorage storage;
+};
+
+namespace detail::delaunay {
+template <class Space>
+void triangulate(const Space& exec, PointSource points, Mesh<Space>& mesh,
+                 const TriangulationOptions& options, Workspace<Space>& workspace);
+}
+
+/// The exact Delaunay triangulation of an (n, 2) View of at most 2^28 - 1 points. Each coordinate
+/// must be 0 or have a magnitude from 2^-200 to 2^250; otherwise this throws and leaves `mesh` as
+/// it was. Blocks once, to learn the mesh's size; the kernels that fill it may still be running on
+/// return.
+template <class Space, class Points>
+void triangulate(const Space& exec, const Points& points, Mesh<Space>& mesh,
+                 const TriangulationOptions& options, Workspace<Space>& workspace) {
+  detail::delaunay::triangulate(exec, detail::delaunay::as_points<Space>(points, "points"), mesh,
+                                options, workspace);
+}
+
+/// The same in one call, which blocks until the mesh is ready.
+template <class Space, class Points>
+Mesh<Space> triangulate(const Space& exec, const Points& points,
+                        const TriangulationOptions& options = {}) {
+  Mesh<Space> mesh;
+  Workspace<Space> workspace;
+  triangulate(exec, points, mesh, options, workspace);
+  exec.fence();
+  return mesh;
+}
+
+}  // namespace quadriga

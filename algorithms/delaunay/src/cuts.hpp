@@ -1,0 +1,81 @@
+// Cross edges found ahead of the zipper, at which a seam is cut into pieces.
+//
+// An edge whose diametral disc is empty is Delaunay, and the disc is empty of a part as soon as it
+// holds no neighbour of the edge's end in that part. So a guessed edge shrinks, one end at a time,
+// until it is certain. A guess that takes too long is dropped; its neighbour's piece is then
+// longer.
+#pragma once
+
+#include <quadriga/backends/atomics.hpp>
+
+#include "seam.hpp"
+
+namespace quadriga::detail::delaunay {
+
+inline constexpr int cut_budget = 200;  // triangles visited
+
+QUADRIGA_INLINE bool is_surely_outside_disc(Point a, Point b, Point p) {
+  const Point u = a - p, v = b - p;
+  const double along_x = u.x * v.x, along_y = u.y * v.y;
+  return along_x + along_y > 4 * unit_roundoff * (fabs(along_x) + fabs(along_y));
+}
+
+/// A half-edge that leaves a point near `vertex`, which must not be its part's last: triangles stay
+/// close to the points that own their places.
+QUADRIGA_INLINE Index edge_near(const HalfEdges& mesh, Index vertex) {
+  const Index edge = half_edge(2 * vertex, 0);
+  return mesh.origin(edge) == infinite ? next(edge) : edge;
+}
+
+/// Shrinks the edge between the origins of two half-edges, one in each part, until it is Delaunay.
+QUADRIGA_INLINE bool shrink_to_cross_edge(const HalfEdges& mesh, Index& moving, Index& resting) {
+  Point a = mesh.points[mesh.origin(moving)], b = mesh.points[mesh.origin(resting)];
+  Index start = moving;
+  bool other_is_clear = false;
+  for (int visits = 0; visits < cut_budget; ++visits) {
+    const Index neighbour = mesh.origin(next(moving));
+    if (neighbour != infinite && !is_surely_outside_disc(a, b, mesh.points[neighbour])) {
+      a = mesh.points[neighbour];
+      start = moving = next(moving);
+      other_is_clear = false;
+    } else if (moving = mesh.turn(moving); moving == start) {
+      if (other_is_clear) return true;
+      other_is_clear = true;
+      exchange_values(moving, resting);
+      exchange_values(a, b);
+      start = moving;
+    }
+  }
+  return false;
+}
+
+/// Turns `edge` around its origin to a triangle in conflict with p. None is if all lie on a line.
+QUADRIGA_INLINE bool turn_to_conflict(const HalfEdges& mesh, Index& edge, Point p) {
+  const Index start = edge;
+  while (!mesh.in_conflict(edge, p)) {
+    edge = mesh.turn(edge);
+    if (edge == start) return false;
+  }
+  return true;
+}
+
+/// Tries to start a piece near two half-edges, one in each part. It claims the new triangle under
+/// it by giving that a note; of several cuts at one triangle, one wins.
+template <class Space>
+QUADRIGA_INLINE bool try_cut(const HalfEdges& mesh, Index middle, Index left, Index right,
+                             Piece& piece) {
+  if (!shrink_to_cross_edge(mesh, left, right)) return false;
+  if (mesh.origin(left) >= middle) exchange_values(left, right);
+  const Index a = mesh.origin(left), b = mesh.origin(right);
+  if (!turn_to_conflict(mesh, left, mesh.points[b]) ||
+      !turn_to_conflict(mesh, right, mesh.points[a]))
+    return false;
+  Zipper zipper{{true, a, left}, {false, b, previous(right)}};
+  const Step step = advance(mesh, zipper);
+  if (step.corner == none) return false;
+  const Index triangle = triangle_of(step.corner);
+  piece = {zipper, upper_edge(triangle, step.on_left), step.corner};
+  return Atomic<Space>::compare_exchange(&mesh.note(triangle).link, none, step.corner) == none;
+}
+
+}  // namespace quadriga::detail::delaunay

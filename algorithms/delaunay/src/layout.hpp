@@ -1,0 +1,73 @@
+// S1, last step: each zone is cut into subsets of equal counts.
+#pragma once
+
+#include "zones.hpp"
+
+namespace quadriga::detail::delaunay {
+
+struct Zone {
+  Index begin;  ///< Its first point.
+  Index first_subset;
+};
+
+struct Subset {
+  Index begin, end;  ///< Its points.
+  Index zone;
+  Index position;  ///< Within the zone.
+};
+
+/// Hull corners from which a merge can start. Those of a merged part stand at its first subset.
+struct Extremes {
+  Index lowest, highest;  ///< Across the zones.
+  Index least;            ///< In (x, y) order.
+};
+
+struct Layout {
+  const Status* status;
+  Span<Zone> zones;  ///< None is empty, and one more ends the last.
+  Span<Subset> subsets;
+  Span<Extremes> extremes;
+
+  QUADRIGA_INLINE Extremes widen(Extremes a, Extremes b, Span<const Point> points) const {
+    const bool across_first = !status->transposed();
+    const auto below = [&](Index u, Index v) {
+      return in_zone_frame(points[u], across_first) < in_zone_frame(points[v], across_first);
+    };
+    return {below(b.lowest, a.lowest) ? b.lowest : a.lowest,
+            below(a.highest, b.highest) ? b.highest : a.highest,
+            points[b.least] < points[a.least] ? b.least : a.least};
+  }
+};
+
+template <class Space>
+void lay_out_subsets(const Space& exec, Plan plan, Span<const Index> zone_begin, Status* status,
+                     Layout layout) {
+  for_each(
+      "quadriga::delaunay::partition::zones", exec, 1, KOKKOS_LAMBDA(Index) {
+        const Index* QUADRIGA_RESTRICT const begins = zone_begin.data;
+        Index zones = 0, subsets = 0;
+        for (Index zone = 0; zone < plan.zones; ++zone) {
+          const Index size = begins[zone + 1] - begins[zone];
+          if (size == 0) continue;
+          layout.zones[zones++] = {begins[zone], subsets};
+          subsets += max((size + plan.subset_size / 2) / plan.subset_size, 1);
+        }
+        layout.zones[zones] = {begins[plan.zones], subsets};
+        status->zones = zones;
+        status->subsets = subsets;
+        status->distinct_points = begins[plan.zones];
+      });
+  for_each(
+      "quadriga::delaunay::partition::subsets", exec, plan.max_subsets(), KOKKOS_LAMBDA(Index s) {
+        if (s >= status->subsets) return;
+        const Index zone = partition_point(
+            0, status->zones, [&](Index z) { return layout.zones[z + 1].first_subset <= s; });
+        const Zone own = layout.zones[zone], after = layout.zones[zone + 1];
+        const EvenSplit split{after.begin - own.begin, after.first_subset - own.first_subset};
+        const Index position = s - own.first_subset;
+        layout.subsets[s] = {own.begin + static_cast<Index>(split.begin(position)),
+                             own.begin + static_cast<Index>(split.end(position)), zone, position};
+      });
+}
+
+}  // namespace quadriga::detail::delaunay

@@ -1,0 +1,154 @@
+// The four stages of Vasileiou and Psarakis. The host only launches until it needs the mesh's size.
+#include "canonical.hpp"
+#include "extract.hpp"
+#include "insert.hpp"
+#include "merge.hpp"
+#include "sort_by_buckets.hpp"
+#include "sort_by_radix.hpp"
+#include "unsupported_point.hpp"
+
+namespace quadriga::detail::delaunay {
+
+template <class Space>
+void partition(const Space& exec, Plan plan, Strategy strategy, PointSource points, Status* status,
+               SortedPoints sorted, Layout layout, Workspace<Space>& workspace) {
+  const Region region("quadriga::delaunay::partition");
+  Scratch scratch(exec, workspace);
+  const auto borders = scratch.template take<double>(plan.zones - 1);
+  const CheckedPoints<Space> input{points, status};
+  fill("quadriga::delaunay::partition::reset", exec, Span<Status>{status, 1},
+       Status{plan.points, 0, 0, 0, 0, 0, none});
+  choose_zone_direction(exec, input);
+  choose_borders(exec, input, borders, workspace);
+  if (strategy.for_many_threads) {
+    sort_by_radix(exec, input, {borders}, sorted, workspace);
+  } else if constexpr (!is_gpu<Space>) {
+    sort_by_buckets(exec, input, {borders}, sorted, workspace);
+  }
+  lay_out_subsets(exec, plan, sorted.zone_begin, status, layout);
+}
+
+template <class Space>
+void join_all(const Space& exec, Plan plan, Strategy strategy, HalfEdges mesh, Layout layout,
+              Status* status, Workspace<Space>& workspace) {
+  {
+    const Region region("quadriga::delaunay::insert");
+    triangulate_subsets(exec, plan, mesh, layout);
+  }
+  {
+    const Region region("quadriga::delaunay::merge_subsets");
+    merge_subsets(exec, plan, mesh, layout);
+  }
+  const Region region("quadriga::delaunay::merge_zones");
+  merge_zones(exec, plan, strategy, mesh, layout, workspace);
+  for_each(
+      "quadriga::delaunay::merge_zones::hull_start", exec, 1, KOKKOS_LAMBDA(Index) {
+        status->hull_start = mesh.corners[layout.extremes[0].least].to_infinity;
+      });
+}
+
+template <class Space>
+void size_mesh(const Space& exec, Mesh<Space>& mesh, Index points, Index distinct,
+               Index triangles) {
+  const Index hull = triangles == 0 ? distinct : 2 * distinct - 2 - triangles;
+  mesh.storage.fit(exec, mesh.triangles, "quadriga::delaunay::triangles", triangles);
+  mesh.storage.fit(exec, mesh.neighbours, "quadriga::delaunay::neighbours", triangles);
+  // Hulls of similar inputs differ much in length, but are short.
+  mesh.storage.fit(exec, mesh.hull, "quadriga::delaunay::hull", max(hull, 1024));
+  mesh.storage.fit(exec, mesh.hull, "quadriga::delaunay::hull", hull);
+  mesh.storage.fit(exec, mesh.first_occurrence, "quadriga::delaunay::first_occurrence", points);
+  mesh.distinct_points = distinct;
+}
+
+template <class Space>
+void extract(const Space& exec, Strategy strategy, PointSource points, HalfEdges edges,
+             SortedPoints sorted, Status* device_status, Mesh<Space>& mesh,
+             Workspace<Space>& workspace) {
+  const Region region("quadriga::delaunay::extract");
+  const auto n = static_cast<Index>(points.size());
+  Scratch scratch(exec, workspace);
+  const auto rank = scratch.template take<Index>(2 * n);
+  rank_triangles(exec, edges, device_status, rank, workspace);
+  const Status status = read_back(exec, device_status);
+  if (status.first_bad_point < n)
+    fail_on_unsupported(exec, "points", points, status.first_bad_point, workspace);
+
+  size_mesh(exec, mesh, n, status.distinct_points, status.triangles);
+  write_triangles(exec, edges, used_places(status), rank, sorted.input_index,
+                  as_span(mesh.triangles), as_span(mesh.neighbours));
+  const auto first_occurrence = as_span(mesh.first_occurrence);
+  for_each(
+      "quadriga::delaunay::extract::first_occurrence", exec, n,
+      KOKKOS_LAMBDA(Index i) { first_occurrence[i] = sorted.first_occurrence[i]; });
+  const auto hull = as_span(mesh.hull);
+  if (strategy.for_many_threads && hull.size > 64 + n / 8192) {
+    rank_hull(exec, edges, used_places(status), rank, status.hull_start, sorted.input_index, hull);
+  } else {
+    walk_hull(exec, edges, status.hull_start, sorted.input_index, hull);
+  }
+}
+
+template <class Space>
+void build_mesh(const Space& exec, Plan plan, Strategy strategy, PointSource points,
+                Mesh<Space>& mesh, Workspace<Space>& workspace) {
+  const Index n = plan.points;
+  Scratch scratch(exec, workspace);
+  Status* const status = scratch.template take<Status>(1).data;
+  const SortedPoints sorted{scratch.template take<Point>(n), scratch.template take<Index>(n),
+                            scratch.template take<Index>(n),
+                            scratch.template take<Index>(plan.zones + 1)};
+  const Layout layout{status, scratch.template take<Zone>(plan.zones + 1),
+                      scratch.template take<Subset>(plan.max_subsets()),
+                      scratch.template take<Extremes>(plan.max_subsets())};
+  partition(exec, plan, strategy, points, status, sorted, layout, workspace);
+
+  HalfEdges edges{sorted.points, scratch.template take<Triangle>(2 * n), {}};
+  {
+    Scratch while_merging(exec, workspace);
+    edges.corners = while_merging.template take<Corner>(n);
+    join_all(exec, plan, strategy, edges, layout, status, workspace);
+  }
+  extract(exec, strategy, points, edges, sorted, status, mesh, workspace);
+}
+
+/// The most that the stages hold at once. In one block, each can reuse what the last has left.
+inline std::int64_t scratch_bytes(Plan plan) {
+  constexpr std::int64_t per_point =
+      sizeof(Point) + 2 * sizeof(Index) + 2 * sizeof(Triangle) + sizeof(Corner);
+  constexpr std::int64_t per_subset = sizeof(Subset) + sizeof(Extremes) + sizeof(Cut);
+  return per_point * plan.points + per_subset * (plan.max_subsets() + plan.zones) + (1 << 14);
+}
+
+template <class Space>
+void triangulate(const Space& exec, PointSource points, Mesh<Space>& mesh,
+                 const TriangulationOptions& options, Workspace<Space>& workspace,
+                 Strategy strategy) {
+  if (points.size() > max_points)
+    fail("points: ", points.size(), " are more than the limit of ", max_points);
+  if (options.subsets < 0) fail("options.subsets: ", options.subsets, " is negative");
+  if (points.size() == 0) return size_mesh(exec, mesh, 0, 0, 0);
+
+  const Region region("quadriga::delaunay");
+  const Plan plan = make_plan(points.size(), options.subsets);
+  const Scratch whole_call(exec, workspace);
+  Scratch<Space>(exec, workspace).template take<char>(scratch_bytes(plan));
+  build_mesh(exec, plan, strategy, points, mesh, workspace);
+  if (options.canonical_order)
+    order_canonically(exec, plan.points, as_span(mesh.triangles), as_span(mesh.neighbours),
+                      workspace);
+}
+
+template <class Space>
+void triangulate(const Space& exec, PointSource points, Mesh<Space>& mesh,
+                 const TriangulationOptions& options, Workspace<Space>& workspace) {
+  triangulate(exec, points, mesh, options, workspace, Strategy{is_gpu<Space>});
+}
+
+#define QUADRIGA_INSTANTIATE(Space)                                                               \
+  template void triangulate(const Space&, PointSource, Mesh<Space>&, const TriangulationOptions&, \
+                            Workspace<Space>&);                                                   \
+  template void triangulate(const Space&, PointSource, Mesh<Space>&, const TriangulationOptions&, \
+                            Workspace<Space>&, Strategy);
+QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+
+}  // namespace quadriga::detail::delaunay

@@ -1,0 +1,9 @@
+find_library(GMP_LIBRARY gmp REQUIRED)
+
+add_library(quadriga_delaunay_checker STATIC checker.cpp)
+quadriga_set_checks(quadriga_delaunay_checker)
+target_link_libraries(quadriga_delaunay_checker PRIVATE ${GMP_LIBRARY})
+
+quadriga_add_test(delaunay THREADS test_triangulate.cpp)
+target_include_directories(test_delaunay PRIVATE ${PROJECT_SOURCE_DIR}/algorithms/delaunay/src)
+target_link_libraries(test_delaunay PRIVATE quadriga_delaunay_checker)

@@ -1,0 +1,169 @@
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <random>
+
+#include "contracts.hpp"
+#include "meshes.hpp"
+#include "plan.hpp"
+
+using namespace quadriga;
+using namespace quadriga::test;
+
+namespace {
+
+/// The mesh, once it has come out the same from both loop shapes on every space.
+HostMesh agreed_mesh(const std::vector<double>& xy, const TriangulationOptions& options) {
+  std::optional<HostMesh> agreed;
+  on_each_space([&](auto exec) {
+    using Space = decltype(exec);
+    const auto points = upload_points(exec, xy);
+    Workspace<Space> workspace;
+    Mesh<Space> mesh;
+    for (const bool for_many_threads : {false, true}) {
+      if (detail::is_gpu<Space> && !for_many_threads) continue;
+      detail::delaunay::triangulate(exec, detail::delaunay::as_points<Space>(points, "points"),
+                                    mesh, options, workspace, {for_many_threads});
+      const HostMesh result = download_mesh(exec, mesh);
+      if (!agreed) agreed = result;
+      INFO("for many threads: " << for_many_threads);
+      REQUIRE((result == *agreed));
+    }
+  });
+  return *agreed;
+}
+
+void check_exactly(const std::vector<double>& xy, std::int64_t subsets) {
+  INFO(xy.size() / 2 << " points in " << subsets << " subsets");
+  REQUIRE(check_delaunay(xy, agreed_mesh(xy, {false, subsets})).fault.empty());
+}
+
+constexpr int awkward_kinds = 10;
+
+std::vector<double> awkward_points(int kind, int count, std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  const auto below = [&](int limit) { return static_cast<double>(random() % limit); };
+  const auto unit = [&] { return std::uniform_real_distribution<double>()(random); };
+  const int side = 1 + static_cast<int>(std::sqrt(count));
+  const double tiny_angle = std::ldexp(1, -20 - static_cast<int>(below(35)));
+  std::vector<double> xy;
+  for (int i = 0; i < count; ++i) {
+    const double u = below(side), v = below(side), t = unit(), along = below(4 * count);
+    const double line = below(3), scale = std::ldexp(1, static_cast<int>(below(390)) - 140);
+    const std::array<double, 2> kinds[awkward_kinds] = {
+        {u, v},                                       // ties and duplicates
+        {u - tiny_angle * v, v + tiny_angle * u},     // a grid, turned a little
+        {along + line, line == 2 ? -along : along},   // long collinear runs
+        {t, t * 0.7 + 0.1},                           // nearly collinear
+        {1e9 + 0.1 * u, -1e9 + 0.1 * v},              // a large offset
+        {(t - 0.5) * scale, (unit() - 0.5) * scale},  // mixed magnitudes
+        {below(3), line},                             // mostly duplicates
+        {along, -3 * along},                          // one line
+        {i == 0 ? 1 : 0.0, along},                    // one line and a point beside it
+        {std::cos(t * 6.3) * (1 + line), std::sin(t * 6.3) * (1 + line)}};  // three circles
+    xy.insert(xy.end(), kinds[kind].begin(), kinds[kind].end());
+  }
+  return xy;
+}
+
+}  // namespace
+
+TEST_CASE("every n from 0 to 100 is triangulated exactly") {
+  for (int n = 0; n <= 100; ++n) {
+    check_exactly(planar_points("uniform", n, n), 0);
+    for (int kind = 0; kind < awkward_kinds; ++kind) {
+      INFO("kind " << kind);
+      check_exactly(awkward_points(kind, n, 100 * n + kind), 1 + (7 * n + kind) % (n / 2 + 1));
+    }
+  }
+}
+
+TEST_CASE("awkward inputs are triangulated exactly", "[threads]") {
+  for (int kind = 0; kind < awkward_kinds; ++kind) {
+    INFO("kind " << kind);
+    for (const int subsets : {0, 3, 700})
+      check_exactly(awkward_points(kind, 2000, subsets), subsets);
+  }
+}
+
+TEST_CASE("the benchmark's shapes are triangulated exactly", "[threads]") {
+  for (const char* shape : {"uniform", "gaussian", "clusters", "grid", "circle", "lines",
+                            "vertical_lines", "slanted_lines"}) {
+    INFO(shape);
+    check_exactly(planar_points(shape, 20000), 0);
+  }
+}
+
+TEST_CASE("the ends of the exponent range are exact") {
+  for (const double unit : {0x1p-252, 0x1p198}) {
+    std::vector<double> xy = awkward_points(0, 300, 1);
+    for (double& value : xy) value = unit < 1 ? 0x1p-200 + value * unit : 0x1p250 - value * unit;
+    check_exactly(xy, 20);
+    xy.insert(xy.end(), {0, 0, -0x1p250, 0x1p250, 0x1p-200, -0x1p250, -0.0, 0});
+    check_exactly(xy, 20);
+  }
+}
+
+TEST_CASE("canonical arrays depend on neither the subsets nor, but for names, the input order") {
+  const std::vector<double> xy = planar_points("grid", 900);
+  const HostMesh mesh = agreed_mesh(xy, {true, 0});
+  CHECK(check_delaunay(xy, mesh).fault.empty());
+  for (const int subsets : {1, 2, 17, 450}) CHECK((agreed_mesh(xy, {true, subsets}) == mesh));
+
+  std::vector<int> shuffle(900);
+  std::iota(shuffle.begin(), shuffle.end(), 0);
+  std::shuffle(shuffle.begin(), shuffle.end(), std::mt19937(1));
+  std::vector<double> shuffled;
+  for (const int i : shuffle) shuffled.insert(shuffled.end(), {xy[2 * i], xy[2 * i + 1]});
+  const std::vector<int> other = agreed_mesh(shuffled, {}).triangles;
+  std::vector<std::array<int, 3>> rows(other.size() / 3);
+  for (std::size_t i = 0; i < other.size(); ++i) rows[i / 3][i % 3] = shuffle[other[i]];
+  for (auto& row : rows)
+    std::rotate(row.begin(), std::min_element(row.begin(), row.end()), row.end());
+  std::sort(rows.begin(), rows.end());
+  REQUIRE(other.size() == mesh.triangles.size());
+  CHECK(std::memcmp(rows.data(), mesh.triangles.data(), other.size() * sizeof(int)) == 0);
+}
+
+TEST_CASE("a bad point is refused by index, and the old mesh stays") {
+  on_each_space([](auto exec) {
+    Workspace<decltype(exec)> workspace;
+    auto mesh = triangulate(exec, upload_points(exec, planar_points("uniform", 50)));
+    const HostMesh before = download_mesh(exec, mesh);
+    for (const double bad : {std::nan(""), -HUGE_VAL, 0x1.0000000000001p250, 0x1p-201, 5e-324}) {
+      std::vector<double> xy = planar_points("uniform", 5000);
+      xy[2 * 1234 + 1] = xy[2 * 4000] = bad;
+      CHECK_ERROR(triangulate(exec, upload_points(exec, xy), mesh, {}, workspace), "point 1234 is");
+    }
+    CHECK((download_mesh(exec, mesh) == before));
+    CHECK_ERROR(triangulate(exec, upload(exec, std::vector<float>(6), 2, 3)), "expected 2 columns");
+    CHECK_ERROR(triangulate(exec, upload_points(exec, {0, 0}), {false, -1}), "options.subsets");
+  });
+}
+
+TEST_CASE("triangulate keeps the design's contracts") {
+  const std::vector<double> doubles = planar_points("uniform", 30000);
+  const std::vector<float> xy(doubles.begin(), doubles.end());
+  const HostMesh expected = agreed_mesh({xy.begin(), xy.end()}, {});
+  on_each_own_instance([&](auto exec) {
+    const auto check_layout = [&](const auto& points) {
+      CHECK((download_mesh(exec, triangulate(exec, points)) == expected));
+    };
+    in_each_layout(exec, xy, check_layout, 30000, 2);
+
+    const auto points = upload_points(exec, doubles);
+    Workspace<decltype(exec)> workspace;
+    Mesh<decltype(exec)> mesh;
+    const Trace warm =
+        check_warm_call(exec, [&](auto on) { triangulate(on, points, mesh, {true}, workspace); });
+    CHECK(workspace.bytes() + 52 * 30000 < 170 * 30000);
+    if (detail::is_gpu<decltype(exec)>) {
+      CHECK(std::count_if(warm.fences.begin(), warm.fences.end(), [](const Event& fence) {
+              return fence.label == "quadriga::copy_to_host";
+            }) == 1);
+    }
+  });
+  check_two_instances([&](auto exec) {
+    return download(exec, triangulate(exec, upload_points(exec, doubles)).triangles);
+  });
+}

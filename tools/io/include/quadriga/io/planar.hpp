@@ -1,0 +1,19 @@
+// Points in the plane, and their triangulations.
+#pragma once
+
+#include <cstdint>
+#include <quadriga/io/array.hpp>
+#include <string>
+#include <string_view>
+
+namespace quadriga::io {
+
+/// An (n, 2) array from a text table or an npy file. Further columns are ignored.
+Array<double> read_planar_points(const std::string& path);
+Array<double> parse_planar_points(std::string_view bytes, const std::string& file_name);
+
+/// Writes (t, 3) `triangles` of (n, 2) `points` as npy, csv, ply, obj, vtk or png, by the extension.
+void write_mesh(const std::string& path, const Array<double>& points,
+                const Array<std::int32_t>& triangles);
+
+}  // namespace quadriga::io
