@@ -1,0 +1,77 @@
+// The plain types of clustering. This header does not need Kokkos.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+
+namespace quadriga {
+
+/// Which cells of a module are neighbours.
+enum class Connectivity {
+  eight,           ///< Those that share an edge or a corner.
+  four,            ///< Those that share an edge.
+  along_channel0,  ///< Those that differ by one in channel0 and agree in channel1.
+  along_channel1,  ///< The converse.
+};
+
+/// What becomes of cells with equal module and channels (and time, if there is a time window).
+/// They count as one cell, with the time of the first in the input.
+enum class Duplicates { sum, max, first, refuse };
+
+enum class VarianceModel {
+  spread,    ///< traccc: sum w (x - mean)^2 / sum w + pitch^2 / 12.
+  per_cell,  ///< The ACTS examples: sum (w^2 pitch^2 / 12) / (sum w)^2.
+};
+
+/// How the cells of a cluster are summed. The choice changes the time taken and never the result.
+enum class Aggregation {
+  automatic,  ///< Gather small clusters and scatter large ones.
+  gather,     ///< One thread walks the cells of a cluster.
+  scatter,    ///< The cells add themselves to their cluster's sums.
+};
+
+struct ClusterOptions {
+  Connectivity connectivity = Connectivity::eight;
+  /// If set, cells link when they are neighbours or the same pixel, and at most this many ticks
+  /// apart.
+  std::optional<std::int64_t> time_window;
+  Duplicates duplicates = Duplicates::sum;
+  /// Cells with a lower value, once duplicates are merged, join no cluster and link nothing.
+  float min_value = -std::numeric_limits<float>::infinity();
+  std::int32_t min_size = 1;  ///< Clusters of fewer cells are dropped.
+  double min_charge = -std::numeric_limits<double>::infinity();  ///< Likewise, by charge.
+  bool binary_weights = false;  ///< Every cell weighs the same in the centre and the covariance.
+  VarianceModel variance = VarianceModel::spread;
+  Aggregation aggregation = Aggregation::automatic;
+};
+
+/// Where the cells of a module are. Arrays of two are indexed by channel axis.
+struct ModuleGeometry {
+  /// A cell's local position is origin + (channel + 1/2) * pitch. Add any Lorentz shift here.
+  double origin[2] = {0, 0};
+  double pitch[2] = {1, 1};
+  /// A local position (u, v) is at centre + u * axis[0] + v * axis[1] in the detector.
+  double centre[3] = {0, 0, 0};
+  double axis[2][3] = {{1, 0, 0}, {0, 1, 0}};
+  /// False for the long axis of a strip module, which then gives no spacepoints.
+  bool is_measured[2] = {true, true};
+};
+
+/// One cluster. Arrays of two are indexed by channel axis.
+struct alignas(16) Measurement {
+  std::uint32_t module;
+  std::int32_t size;  ///< The number of distinct cells.
+  std::int64_t time;  ///< That of the earliest cell; 0 if the cells have none.
+  std::uint32_t min_channel[2];
+  std::uint32_t max_channel[2];
+  double centre[2];  ///< In the module's local frame.
+  double variance[2];
+  double covariance;
+  double charge;  ///< The sum of the values.
+};
+
+/// The label of a cell that is in no cluster.
+inline constexpr std::int32_t no_cluster = -1;
+
+}  // namespace quadriga

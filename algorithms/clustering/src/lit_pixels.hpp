@@ -1,0 +1,170 @@
+// Turns an image into sorted cells, and their labels into an image. A segment is up to 64 pixels
+// of one row, with a bit for each.
+#pragma once
+
+#include <quadriga/clustering_types.hpp>
+#include <quadriga/detail/clustering_inputs.hpp>
+#include <quadriga/detail/launch.hpp>
+#include <quadriga/detail/scan.hpp>
+#include <quadriga/detail/scratch.hpp>
+
+namespace quadriga::detail::clustering {
+
+struct Segments {
+  static constexpr Index length = 64;
+
+  PixelArray image;
+  Index per_row;
+  Span<std::uint64_t> lit;
+  Span<Index> first_cell;  ///< With a last entry for the total.
+
+  QUADRIGA_INLINE Index row(Index segment) const { return segment / per_row; }
+  QUADRIGA_INLINE Index first_column(Index segment) const { return segment % per_row * length; }
+  QUADRIGA_INLINE Index pixels(Index segment) const {
+    return min(length, static_cast<Index>(image.width) - first_column(segment));
+  }
+
+  /// Returns visit(address of the segment's first pixel, as its own type).
+  template <class Visitor>
+  QUADRIGA_INLINE auto with_pixels(Index segment, const Visitor& visit) const {
+    const std::int64_t offset =
+        row(segment) * image.row_stride + first_column(segment) * image.column_stride;
+    switch (image.type) {
+      case PixelType::uint8:
+        return visit(static_cast<const std::uint8_t*>(image.data) + offset);
+      case PixelType::uint16:
+        return visit(static_cast<const std::uint16_t*>(image.data) + offset);
+      case PixelType::int32:
+        return visit(static_cast<const std::int32_t*>(image.data) + offset);
+      case PixelType::float32:
+        return visit(static_cast<const float*>(image.data) + offset);
+      default:
+        return visit(static_cast<const double*>(image.data) + offset);
+    }
+  }
+};
+
+/// A bit for each of the 64 bytes that is not zero, eight at a time.
+template <int Alignment>
+QUADRIGA_INLINE std::uint64_t nonzero_bytes(const void* bytes) {
+  constexpr std::uint64_t low_bits = 0x7f7f7f7f7f7f7f7f;
+  std::uint64_t words[8], lit = 0;
+  memcpy(words, __builtin_assume_aligned(bytes, Alignment), sizeof words);
+  QUADRIGA_UNROLL
+  for (int k = 0; k < 8; ++k) {
+    const std::uint64_t high_bits = (((words[k] & low_bits) + low_bits) | words[k]) & ~low_bits;
+    lit |= high_bits * 0x0002040810204081 >> 56 << 8 * k;
+  }
+  return lit;
+}
+
+template <class Space>
+struct MarkLitPixels {
+  Segments segments;
+  float min_value;
+
+  template <class Pixel>
+  QUADRIGA_INLINE std::uint64_t mark(const Pixel* pixels, Index count) const {
+    const std::int64_t stride = segments.image.column_stride;
+    constexpr int alignment = is_gpu<Space> ? 8 : 1;
+    if (sizeof(Pixel) == 1 && min_value <= 1 && stride == 1 && count == Segments::length &&
+        reinterpret_cast<std::uintptr_t>(pixels) % alignment == 0) {
+      return nonzero_bytes<alignment>(pixels);
+    }
+    std::uint64_t lit = 0;
+    for (Index k = 0; k < count; ++k) {
+      const auto value = static_cast<float>(pixels[k * stride]);
+      lit |= static_cast<std::uint64_t>((value >= min_value) & (value != 0)) << k;
+    }
+    return lit;
+  }
+
+  QUADRIGA_INLINE void operator()(Index segment) const {
+    const std::uint64_t lit = segments.with_pixels(
+        segment, [&](const auto* pixels) { return mark(pixels, segments.pixels(segment)); });
+    segments.lit[segment] = lit;
+    segments.first_cell[segment] = popcount(lit);
+    if (segment == 0) segments.first_cell[segments.lit.size] = 0;
+  }
+};
+
+template <class Space>
+Segments mark_lit_pixels(const Space& exec, const PixelArray& image, float min_value,
+                         Scratch<Space>& scratch, Workspace<Space>& workspace) {
+  const auto per_row = static_cast<Index>(divide_up<std::int64_t>(image.width, Segments::length));
+  const std::int64_t count = per_row * image.height;
+  const Segments segments{image, per_row, scratch.template take<std::uint64_t>(count),
+                          scratch.template take<Index>(count + 1)};
+  for_each("quadriga::clustering::mark_pixels", exec, count,
+           MarkLitPixels<Space>{segments, min_value});
+  exclusive_scan(exec, segments.first_cell, workspace);
+  return segments;
+}
+
+struct ListLitPixels {
+  Segments segments;
+  Span<std::uint32_t> module, columns, rows;  // the one module serves all cells
+  Span<float> values;
+
+  QUADRIGA_INLINE void operator()(Index segment) const {
+    if (segment == 0) module[0] = 0;
+    if (segments.lit[segment] == 0) return;
+    segments.with_pixels(segment, [&](const auto* pixels) {
+      Index cell = segments.first_cell[segment];
+      for (std::uint64_t lit = segments.lit[segment]; lit != 0; lit &= lit - 1, ++cell) {
+        columns[cell] = segments.first_column(segment) + lowest_bit(lit);
+        rows[cell] = segments.row(segment);
+        values[cell] = static_cast<float>(pixels[lowest_bit(lit) * segments.image.column_stride]);
+      }
+    });
+  }
+};
+
+template <class Space>
+CellArrays list_lit_pixels(const Space& exec, const Segments& segments, Index count,
+                           Scratch<Space>& scratch) {
+  const ListLitPixels list{segments, scratch.template take<std::uint32_t>(1),
+                           scratch.template take<std::uint32_t>(count),
+                           scratch.template take<std::uint32_t>(count),
+                           scratch.template take<float>(count)};
+  for_each("quadriga::clustering::list_pixels", exec, segments.lit.size, list);
+  CellArrays cells;
+  cells.module = {list.module.data, {count}, {0}};
+  cells.channel0 = {list.columns.data, {count}, {1}};
+  cells.channel1 = {list.rows.data, {count}, {1}};
+  cells.value = {list.values.data, {count}, {1}};
+  return cells;
+}
+
+/// A CPU thread clears a segment and visits its bits; GPU threads share one, to store side by side.
+template <class Space>
+struct PaintLabels {
+  static constexpr Index lanes = is_gpu<Space> ? 16 : 1;
+  Segments segments;
+  Span<const Index> cell_labels;
+  Span<Index> image;
+
+  QUADRIGA_INLINE void operator()(std::int64_t thread) const {
+    const auto segment = static_cast<Index>(thread / lanes);
+    const Index count = segments.pixels(segment);
+    const Span<Index> labels = image.subspan(
+        segments.row(segment) * segments.image.width + segments.first_column(segment), count);
+    std::uint64_t lit = segments.lit[segment];
+    Index cell = segments.first_cell[segment];
+    if constexpr (lanes > 1) {
+      for (auto k = static_cast<Index>(thread % lanes); k < count; k += lanes) {
+        const Index before = popcount(lit & ((std::uint64_t{1} << k) - 1));
+        labels[k] = lit >> k & 1 ? cell_labels[cell + before] : no_cluster;
+      }
+    } else {
+      if (count == Segments::length) {  // a constant length is a few vector stores
+        for (Index k = 0; k < Segments::length; ++k) labels[k] = no_cluster;
+      } else {
+        for (Index k = 0; k < count; ++k) labels[k] = no_cluster;
+      }
+      for (; lit != 0; lit &= lit - 1) labels[lowest_bit(lit)] = cell_labels[cell++];
+    }
+  }
+};
+
+}  // namespace quadriga::detail::clustering

@@ -1,0 +1,163 @@
+// How the stages are laid over the threads.
+#pragma once
+
+#include <quadriga/detail/result_storage.hpp>
+
+#include "distill.hpp"
+#include "link.hpp"
+#include "measure.hpp"
+
+namespace quadriga::detail::clustering {
+
+template <class Space>
+using Measurements = ResultView<Measurement*, Space>;
+
+/// Where the clusters of a call go.
+template <class Space>
+struct Output {
+  Measurements<Space>& measurements;
+  ResultStorage& storage;
+  Index* count;  ///< In the space's memory; may be null.
+
+  Span<Measurement> resize(const Space& exec, Index rows) const {
+    storage.fit(exec, measurements, "quadriga::clustering::measurements", rows);
+    return as_span(measurements);
+  }
+};
+
+/// Every stage that comes before the number of clusters is known.
+template <class Space>
+void connect(const Space& exec, const Patch& patch) {
+  distill(exec, patch);
+  link(exec, patch);
+  aggregate(exec, patch);
+  number(exec, patch);
+}
+
+/// All threads share one patch. Unless `may_wait`, the tally stays where it is.
+template <class Space>
+Tally cluster_at_once(const Space& exec, Patch patch, const Output<Space>& output, bool may_wait,
+                      Workspace<Space>& workspace) {
+  Scratch scratch(exec, workspace);
+  patch.borrow_arrays(scratch, patch.ranks());
+  connect(exec, patch);
+  const Tally tally = may_wait ? read_back(exec, patch.tally) : Tally{};
+  const Index rows = may_wait ? tally.clusters : patch.ranks();
+  if (tally.is_sound()) measure(exec, patch, rows, output.resize(exec, rows), 0, output.count);
+  return tally;
+}
+
+/// Cuts the cells between modules into patches that fit a core's cache, and gives one to each
+/// thread, wave after wave. Memory then sees little but the input and the output.
+template <class Space>
+class Waves {
+ public:
+  Waves(const Space& exec, const Patch& whole, Workspace<Space>& workspace)
+      : exec_(exec), whole_(whole), workspace_(workspace), threads_(exec.concurrency()) {}
+
+  Tally run(const Output<Space>& output) {
+    const Index size = whole_.ranks();
+    measurements_ = output.resize(exec_, size);  // pages that stay unused cost nothing
+    Scratch scratch(exec_, workspace_);
+    const Span<Index> cuts = find_cuts(scratch);
+    const Span<Patch> wave = scratch.template take<Patch>(min<std::int64_t>(threads_, cuts.size));
+    const Index fair_share = max(size / threads_, 4 * patch_size);
+    Index waiting = 0;
+    for (Index cut = 0, begin = 0; begin < size && !total_.is_unsorted; ++cut) {
+      if (cuts[cut] <= begin) continue;
+      Patch patch = whole_;
+      patch.first_rank = begin;
+      patch.end_rank = begin = cuts[cut];
+      const bool is_oversized = patch.ranks() > fair_share;
+      if (!is_oversized) wave[waiting++] = patch;
+      if (is_oversized || waiting == wave.size || begin == size)
+        run_wave(wave.subspan(0, std::exchange(waiting, 0)));
+      if (is_oversized) run_shared(patch);
+    }
+    if (output.count) *output.count = total_.is_sound() ? total_.clusters : -1;
+    return total_;
+  }
+
+ private:
+  static constexpr Index patch_size = 12288;
+
+  Span<Index> find_cuts(Scratch<Space>& scratch) {
+    const CellReader& input = whole_.input;
+    const Index workers = clamp(input.size / 2048, 1, threads_);
+    const EvenSplit even{input.size, divide_up(input.size, workers * patch_size) * workers};
+    usual_capacity_ = min<std::int64_t>(input.size, even.end(0) + even.end(0) / 8);
+    const auto cuts = scratch.template take<Index>(even.count);
+    for_each("quadriga::clustering::cut", exec_, even.count, [&](Index cut) {
+      const auto last = static_cast<Index>(even.end(cut) - 1);
+      const std::uint32_t module = input.arrays.module(input.source(last));
+      cuts[cut] = gallop_up(last, input.size, [&](Index rank) {
+        return input.arrays.module(input.source(rank)) == module;
+      });
+    });
+    fence(exec_, "quadriga::clustering::cut");
+    return cuts;
+  }
+
+  void run_wave(Span<Patch> wave) {
+    Scratch scratch(exec_, workspace_);
+    const auto first_labels = scratch.template take<Index>(threads_);
+    // Equal capacities bring each thread back to the memory that it has in its cache.
+    for (Index k = 0; k < wave.size; ++k)
+      wave[k].borrow_arrays(scratch, max<std::int64_t>(usual_capacity_, wave[k].ranks()));
+    for_each("quadriga::clustering::connect", exec_, wave.size,
+             [&](Index k) { connect(OneThread{}, wave[k]); });
+    fence(exec_, "quadriga::clustering::connect");
+    for (Index k = 0; k < wave.size; ++k) first_labels[k] = add_up(*wave[k].tally);
+    if (!total_.is_sound()) return;
+    for_each("quadriga::clustering::measure", exec_, wave.size, [&](Index k) {
+      measure(OneThread{}, wave[k], wave[k].tally->clusters, measurements_, first_labels[k]);
+    });
+    fence(exec_, "quadriga::clustering::measure");
+  }
+
+  void run_shared([[maybe_unused]] Patch patch) {
+    if constexpr (is_concurrent<Space>) {
+      Scratch scratch(exec_, workspace_);
+      patch.borrow_arrays(scratch, patch.ranks());
+      connect(exec_, patch);
+      const Tally tally = read_back(exec_, patch.tally);
+      const Index first_label = add_up(tally);
+      const CellReader& input = patch.input;
+      total_.is_unsorted |=
+          patch.end_rank < input.size &&
+          !input.are_in_order(input.source(patch.end_rank - 1), input.source(patch.end_rank));
+      if (total_.is_sound()) measure(exec_, patch, tally.clusters, measurements_, first_label);
+    }
+  }
+
+  /// Returns the label of the patch's first cluster.
+  Index add_up(const Tally& tally) {
+    total_.is_unsorted |= tally.is_unsorted;
+    total_.first_invalid = min(total_.first_invalid, tally.first_invalid);
+    total_.first_duplicate = min(total_.first_duplicate, tally.first_duplicate);
+    return std::exchange(total_.clusters, total_.clusters + tally.clusters);
+  }
+
+  const Space& exec_;
+  const Patch& whole_;
+  Workspace<Space>& workspace_;
+  Index threads_;
+  std::int64_t usual_capacity_ = 0;
+  Span<Measurement> measurements_;
+  Tally total_;
+};
+
+/// Clusters cells that may prove unsorted or bad, which the tally then says.
+template <class Space>
+Tally cluster_sorted(const Space& exec, const Patch& whole, const Output<Space>& output,
+                     bool may_wait, Workspace<Space>& workspace) {
+  if constexpr (is_gpu<Space>) {
+    return cluster_at_once(exec, whole, output, may_wait, workspace);
+  } else {
+    const Tally tally = Waves<Space>(exec, whole, workspace).run(output);
+    if (may_wait) output.resize(exec, tally.clusters);
+    return tally;
+  }
+}
+
+}  // namespace quadriga::detail::clustering

@@ -1,0 +1,106 @@
+// Sorts cells by module, channel1, channel0 and time, with as few key bits as their ranges need.
+#pragma once
+
+#include <quadriga/backends/atomics.hpp>
+
+#include "patch.hpp"
+
+namespace quadriga::detail::clustering {
+
+constexpr int sort_fields = 4;
+
+/// Fields count from the least significant.
+QUADRIGA_INLINE std::uint64_t sort_field(const CellReader& input, Index source, int field) {
+  if (field == 1) return input.arrays.channel0(source);
+  if (field == 2) return input.arrays.channel1(source);
+  if (field == 3) return input.arrays.module(source);
+  return input.is_timed ? static_cast<std::uint64_t>(input.time(source)) ^ std::uint64_t{1} << 63
+                        : 0;
+}
+
+struct FieldRanges {
+  std::uint64_t low[sort_fields] = {~0ULL, ~0ULL, ~0ULL, ~0ULL};
+  std::uint64_t high[sort_fields] = {};
+};
+
+template <class Space>
+struct FindFieldRanges {
+  CellReader input;
+  FieldRanges* ranges;
+
+  QUADRIGA_INLINE void operator()(Strip strip) const {
+    FieldRanges own;
+    for (Index source = strip.begin; source < strip.end; source += strip.step) {
+      QUADRIGA_UNROLL
+      for (int field = 0; field < sort_fields; ++field) {
+        own.low[field] = min(own.low[field], sort_field(input, source, field));
+        own.high[field] = max(own.high[field], sort_field(input, source, field));
+      }
+    }
+    QUADRIGA_UNROLL
+    for (int field = 0; field < sort_fields; ++field) {
+      // Only the width of a range matters. Rounding its ends outwards, all but the time's to
+      // powers of two, spares nearly every thread the atomics.
+      if (field > 0 && own.high[field] > 0)
+        own.high[field] = ~std::uint64_t{0} >> (64 - bit_width(own.high[field]));
+      if (field > 0) own.low[field] = 0;
+      if (own.low[field] < Atomic<Space>::load(&ranges->low[field]))
+        Atomic<Space>::min(&ranges->low[field], own.low[field]);
+      if (own.high[field] > Atomic<Space>::load(&ranges->high[field]))
+        Atomic<Space>::max(&ranges->high[field], own.high[field]);
+    }
+  }
+};
+
+/// The fields [first, end), packed into one key.
+struct KeyLayout {
+  int first = 0, end = 0, bits = 0;
+  int shift[sort_fields] = {};
+  std::uint64_t low[sort_fields] = {};
+};
+
+/// Writes the source of each rank to `order`. The sort is stable. Blocks.
+template <class Space>
+void sort_cells(const Space& exec, const CellReader& input, Span<Index> order,
+                Workspace<Space>& workspace) {
+  Scratch scratch(exec, workspace);
+  const auto shared_ranges = scratch.template take<FieldRanges>(1);
+  fill("quadriga::clustering::clear_ranges", exec, shared_ranges, FieldRanges{});
+  run_stage("quadriga::clustering::find_ranges", exec, input.size,
+            FindFieldRanges<Space>{input, shared_ranges.data}, clamp(input.size >> 16, 8, 512));
+  const FieldRanges ranges = read_back(exec, shared_ranges.data);
+
+  KeyValues<Key> pairs{scratch.template take<Key>(input.size), order};
+  KeyValues<Key> spare{scratch.template take<Key>(input.size),
+                       scratch.template take<Index>(input.size)};
+  for (int field = 0; field < sort_fields;) {
+    KeyLayout layout;
+    for (layout.first = field; field < sort_fields; ++field) {
+      const int bits = bit_width(ranges.high[field] - ranges.low[field]);
+      if (layout.bits + bits > 64) break;
+      layout.shift[field] = layout.bits % 64;
+      layout.low[field] = ranges.low[field];
+      layout.bits += bits;
+    }
+    layout.end = field;
+    for_each(
+        "quadriga::clustering::pack_keys", exec, input.size, KOKKOS_LAMBDA(Index rank) {
+          const Index source = layout.first == 0 ? rank : pairs.values[rank];
+          Key key = 0;
+          QUADRIGA_UNROLL
+          for (int part = 0; part < sort_fields; ++part) {
+            if (part >= layout.first && part < layout.end)
+              key |= (sort_field(input, source, part) - layout.low[part]) << layout.shift[part];
+          }
+          pairs.keys[rank] = key;
+          pairs.values[rank] = source;
+        });
+    sort_pairs(exec, pairs, spare, 0, layout.bits, workspace);
+  }
+  if (pairs.values.data == order.data) return;
+  for_each(
+      "quadriga::clustering::copy_order", exec, input.size,
+      KOKKOS_LAMBDA(Index rank) { order[rank] = pairs.values[rank]; });
+}
+
+}  // namespace quadriga::detail::clustering

@@ -1,0 +1,40 @@
+// The inputs of the clustering benchmarks, shared with the peers.
+#pragma once
+
+#include <memory>
+#include <quadriga/io/cells.hpp>
+#include <vector>
+
+#include "harness.hpp"
+
+namespace quadriga::bench {
+
+struct CellInput {
+  io::CellTable cells;
+  std::vector<ModuleGeometry> geometry;
+};
+
+struct CellCase {
+  Case which;
+  std::function<CellInput()> make;
+  bool has_peer = false;  ///< Sorted, and small enough for SparseCCL.
+  bool compares_aggregation = false;
+};
+
+/// Without QUADRIGA_DATA_DIR, the cases of the TrackML event are left out.
+const std::vector<CellCase>& cell_cases();
+
+/// The contenders of a case run one after another, so the last input is kept.
+std::shared_ptr<const CellInput> input_of(const CellCase& cell_case);
+
+inline constexpr int mask_side = 8192;
+
+struct MaskCase {
+  Case which;
+  double density;
+};
+
+std::vector<MaskCase> mask_cases();
+std::shared_ptr<const std::vector<std::uint8_t>> input_of(const MaskCase& mask_case);
+
+}  // namespace quadriga::bench

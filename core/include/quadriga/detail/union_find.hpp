@@ -1,0 +1,48 @@
+// Disjoint sets in an array of parents, safe to update from many threads without locks.
+#pragma once
+
+#include <quadriga/backends/atomics.hpp>
+#include <quadriga/backends/math.hpp>
+#include <quadriga/detail/span.hpp>
+
+namespace quadriga::detail {
+
+/// A parent is never greater than its child, so the root of a set is its smallest element in
+/// whatever order the threads ran.
+template <class Space>
+struct UnionFind {
+  Span<Index> parent;
+
+  /// Halves the path on its way. Parents only fall, so a slow thread cannot undo a flatten().
+  QUADRIGA_INLINE Index find(Index element) const {
+    while (true) {
+      const Index above = Atomic<Space>::load(&parent[element]);
+      if (above == element) return element;
+      const Index beyond = Atomic<Space>::load(&parent[above]);
+      if (beyond == above) return above;
+      Atomic<Space>::min(&parent[element], beyond);
+      element = beyond;
+    }
+  }
+
+  QUADRIGA_INLINE void unite(Index a, Index b) const {
+    while (true) {
+      a = find(a);
+      b = find(b);
+      if (a == b) return;
+      if (a < b) exchange_values(a, b);
+      if (Atomic<Space>::compare_exchange(&parent[a], a, b) == a) return;
+    }
+  }
+
+  /// Points `element` at its root and returns that. All unions must be done; a single thread must
+  /// also go through the elements in order.
+  QUADRIGA_INLINE Index flatten(Index element) const {
+    const Index above = Atomic<Space>::load(&parent[element]);
+    const Index root = is_concurrent<Space> ? find(above) : parent[above];
+    Atomic<Space>::store(&parent[element], root);
+    return root;
+  }
+};
+
+}  // namespace quadriga::detail

@@ -1,0 +1,22 @@
+// Cells, hits, measurements, and both formats of module geometry.
+#include <quadriga/error.hpp>
+#include <quadriga/io/cells.hpp>
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  namespace io = quadriga::io;
+  const std::string_view text(reinterpret_cast<const char*>(data), size);
+  const auto attempt = [](auto parse) {
+    try {
+      parse();
+    } catch (const quadriga::Error&) {
+      // Refusal is the right answer to most inputs.
+    }
+  };
+  const io::HitModules hits{{1, 5}, {2, 6}};
+  const io::CellTable cells{{std::uint64_t{16} << 56}, {0}, {0}, {0}, {1}, {}};
+  attempt([&] { io::parse_cells(text, "fuzz", &hits); });
+  attempt([&] { io::parse_hit_modules(text, "fuzz"); });
+  attempt([&] { io::format_measurements(io::parse_measurements(text, "fuzz")); });
+  attempt([&] { io::parse_geometry(text, "fuzz", cells); });
+  return 0;
+}

@@ -1,0 +1,1 @@
+target_sources(quadriga_cli PRIVATE cluster_command.cpp cluster_files.cpp)

@@ -1,0 +1,190 @@
+// quadriga cluster
+#include <quadriga/clustering.hpp>
+#include <quadriga/io/file.hpp>
+
+#include "backend.hpp"
+#include "cluster_files.hpp"
+
+namespace quadriga::cli {
+namespace {
+
+using support::download;
+using support::download_array;
+using support::upload;
+
+template <class Space>
+double cluster_image(const Settings& settings, const Space& exec, const io::Array<float>& image,
+                     const ClusterOptions& options, ClusterOutput& output) {
+  const auto pixels = upload(exec, image.values, image.shape[0], image.shape[1]);
+  ImageClusters<Space> clusters;
+  Workspace<Space> workspace;
+  const double milliseconds = median_milliseconds(
+      settings, exec, [&] { find_image_clusters(exec, pixels, clusters, options, workspace); });
+  output.labels = download_array(exec, clusters.labels);
+  output.measurements = download(exec, clusters.measurements);
+  return milliseconds;
+}
+
+template <class Space>
+double cluster_cells(const Settings& settings, const Space& exec, const ClusterInput& input,
+                     const ClusterOptions& options, ClusterOutput& output) {
+  const io::CellTable& table = input.cells;
+  const auto module = upload(exec, table.module);
+  const auto channel0 = upload(exec, table.channel0), channel1 = upload(exec, table.channel1);
+  const auto value = upload(exec, table.value);
+  const auto time = upload(exec, table.time);
+  const auto geometry = upload(exec, input.geometry.value_or(io::GeometryTable{}).modules);
+  Cells cells(exec, module, channel0, channel1, value);
+  if (time.size() == module.size()) cells.set_times(time);
+  if (input.geometry) cells.set_geometry(geometry);
+
+  Clusters<Space> clusters;
+  Workspace<Space> workspace;
+  const double milliseconds = median_milliseconds(
+      settings, exec, [&] { find_clusters(exec, cells, clusters, options, workspace); });
+  output.labels = download_array(exec, clusters.labels);
+  output.measurements = download(exec, clusters.measurements);
+  if (input.geometry && input.geometry->is_placed) {
+    const auto spacepoints = make_spacepoints(exec, cells, clusters);
+    output.spacepoints = download(exec, spacepoints.positions);
+    output.spacepoint_origins = download(exec, spacepoints.measurements);
+  }
+  return milliseconds;
+}
+
+double cluster(const Settings& settings, const ClusterInput& input, const ClusterOptions& options,
+               ClusterOutput& output) {
+  double milliseconds = 0;
+  on_backend(settings, [&](auto exec) {
+    milliseconds = input.image ? cluster_image(settings, exec, *input.image, options, output)
+                               : cluster_cells(settings, exec, input, options, output);
+  });
+  return milliseconds;
+}
+
+/// The names of an enumeration's values, in their order.
+template <class Enum>
+struct Choice {
+  std::vector<std::string> names;
+  std::string chosen = names.front();
+
+  Enum value() const {
+    return static_cast<Enum>(std::find(names.begin(), names.end(), chosen) - names.begin());
+  }
+};
+
+class ClusterCommand : public Command {
+ public:
+  Description describe() const override {
+    return {"cluster", "Connected components of detector cells or of an image, with their centres",
+            "quadriga cluster cells.csv --geometry detector.csv --spacepoints points.csv "
+            "-o measurements.csv"};
+  }
+
+  void declare(Arguments& arguments) override {
+    arguments.add("CELLS", &path_, "traccc, TrackML or Timepix CSV; a PBM, PNG or npy mask")
+        .required();
+    arguments.add_output(&output_path_, {"csv", "png"}, "traccc measurements, or a picture");
+    arguments.add("--connectivity", &connectivity_.chosen, "Neighbours: 8, 4, or along one channel")
+        .one_of(connectivity_.names);
+    arguments.add("--time-window", &time_window_, "Link only cells at most this far apart in time")
+        .value_name("TICKS")
+        .in_range(0, 9e18);
+    arguments.add("--geometry", &geometry_path_, "ACTS digitization JSON or TrackML detector table")
+        .value_name("FILE");
+    arguments.add_flag("--no-shift", &no_shift_,
+                       "Leave out the Lorentz shifts of TrackML's barrels");
+    arguments.add("--hits", &hits_path_, "TrackML's hits table, for cells that name hits")
+        .value_name("FILE");
+    arguments.add("--duplicates", &duplicates_.chosen, "How repeated cells are merged")
+        .one_of(duplicates_.names);
+    arguments.add("--min-value", &min_value_, "Drop cells or pixels below this value");
+    arguments.add("--min-size", &options_.min_size, "Drop clusters of fewer cells");
+    arguments.add("--min-charge", &options_.min_charge, "Drop clusters with a lower sum of values");
+    arguments.add_flag("--binary", &options_.binary_weights, "Weigh all cells the same");
+    arguments.add("--variance", &variance_.chosen, "Whose model of the variance")
+        .one_of(variance_.names);
+    arguments.add("--spacepoints", &spacepoints_path_, "Write positions in space (csv or npy)")
+        .value_name("FILE");
+    arguments.add("--labels", &labels_path_, "Write each cell's cluster (csv or npy)")
+        .value_name("FILE");
+    arguments.add("--shapes", &shapes_path_, "Write size, charge, box and covariance (csv)")
+        .value_name("FILE");
+  }
+
+  void run(const Settings& settings, Report& report) override {
+    ClusterInput input = read_input();
+    const ClusterOptions options = options_for(input);
+    ClusterOutput output;
+    try {
+      report.add("compute_ms", cluster(settings, input, options, output));
+    } catch (const Error& error) {
+      detail::fail(path_, ": ", error.what());
+    }
+    if (input.image) list_lit_pixels(input, options.min_value);
+    report.add_count("cells", input.cells.module.size());
+    report.add_count("distinct_cells", count_distinct_pixels(input.cells));
+    report.add_count("modules", input.cells.geometry_ids.size());
+    report.add_count("clusters", output.measurements.size());
+
+    if (io::extension(output_path_) == "png") {
+      draw_clusters(output_path_, input, output);
+    } else if (!output_path_.empty()) {
+      write_measurements(output_path_, input, output);
+    }
+    if (!spacepoints_path_.empty()) write_spacepoints(spacepoints_path_, input, output);
+    if (!labels_path_.empty()) write_labels(labels_path_, output);
+    if (!shapes_path_.empty()) write_cluster_shapes(shapes_path_, input, output);
+  }
+
+  DemoResult demo(const Settings& settings, const std::string& picture) override {
+    const ClusterInput input = generate_tracks();
+    ClusterOutput output;
+    const double milliseconds = cluster(settings, input, {}, output);
+    if (!picture.empty()) draw_clusters(picture, input, output);
+    return {std::to_string(input.cells.module.size() / 1000) + ",000 cells", milliseconds};
+  }
+
+ private:
+  ClusterInput read_input() const {
+    ClusterInput input = read_cluster_input(path_, hits_path_);
+    if (!geometry_path_.empty()) {
+      if (input.image) detail::fail(path_, ": --geometry is for cells, and this is an image");
+      input.geometry = io::parse_geometry(io::read_file(geometry_path_), geometry_path_,
+                                          input.cells, !no_shift_);
+    }
+    if (!spacepoints_path_.empty() && !(input.geometry && input.geometry->is_placed))
+      detail::fail(spacepoints_path_,
+                   ": spacepoints need a --geometry that places the modules, as a TrackML detector "
+                   "table does");
+    return input;
+  }
+
+  ClusterOptions options_for(const ClusterInput& input) const {
+    ClusterOptions options = options_;
+    options.connectivity = connectivity_.value();
+    options.duplicates = duplicates_.value();
+    options.variance = variance_.value();
+    if (min_value_) options.min_value = static_cast<float>(*min_value_);
+    if (time_window_) {
+      const std::int64_t scale = input.cells.ticks_per_unit;
+      options.time_window = std::min(*time_window_, INT64_MAX / scale) * scale;
+    }
+    return options;
+  }
+
+  std::string path_, output_path_, geometry_path_, hits_path_;
+  std::string spacepoints_path_, labels_path_, shapes_path_;
+  Choice<Connectivity> connectivity_{{"8", "4", "channel0", "channel1"}};
+  Choice<Duplicates> duplicates_{{"sum", "max", "first", "refuse"}};
+  Choice<VarianceModel> variance_{{"traccc", "acts"}};
+  std::optional<std::int64_t> time_window_;
+  std::optional<double> min_value_;
+  bool no_shift_ = false;
+  ClusterOptions options_;
+};
+
+const Registration<ClusterCommand> registration;
+
+}  // namespace
+}  // namespace quadriga::cli

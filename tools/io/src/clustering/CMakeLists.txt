@@ -1,0 +1,1 @@
+target_sources(quadriga_io PRIVATE cells.cpp geometry.cpp)
