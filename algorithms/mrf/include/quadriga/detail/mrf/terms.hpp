@@ -1,0 +1,94 @@
+// A model as its kernels see it.
+#pragma once
+
+#include <quadriga/detail/result_storage.hpp>
+#include <quadriga/detail/span.hpp>
+#include <quadriga/mrf/options.hpp>
+
+namespace quadriga::detail::mrf {
+
+using namespace quadriga::mrf;
+
+/// Stands for an infinite cost. It dwarfs every finite one, yet can be weighted, added and
+/// subtracted without a NaN, so that a chain can leave a forbidden state.
+inline constexpr float hard_cost = 0x1p90F;
+inline constexpr double max_weight = 1e9;
+/// In all models or chains of a call. Twice this still fits an Index.
+inline constexpr std::int64_t max_sites = (std::int64_t{1} << 30) - 1;
+
+QUADRIGA_INLINE bool is_hard(float cost) { return cost >= hard_cost; }
+
+/// What grids and graphs share.
+struct Sites {
+  const float* unary = nullptr;  ///< (models, height, width, labels)
+  int models = 0;
+  int height = 0;
+  int width = 0;
+  int labels = 0;
+
+  QUADRIGA_INLINE int count() const { return height * width; }
+  QUADRIGA_INLINE const float* costs(std::int64_t site) const { return unary + site * labels; }
+};
+
+/// The sizes of a model's finite costs, from which temperatures and tolerances are derived.
+struct Scales {
+  float unary = 0;       ///< The largest magnitude.
+  float pair_step = 0;   ///< Typical of a change to the next label, at weight 1.
+  float pair_range = 0;  ///< Highest less lowest, at weight 1.
+  float weight = 1;      ///< The largest magnitude.
+
+  float typical() const { return pair_step * weight > 0 ? pair_step * weight : unary; }
+};
+
+/// The table V(a, b) of the labels on the left or upper end of an edge and on the other end.
+struct PairTable {
+  /// V(a, b) is rows[a * stride + b] and columns[b * stride + a]. A table of |a - b| alone is
+  /// stored as a single row, with a stride of -1.
+  const float* rows = nullptr;
+  const float* columns = nullptr;
+  int stride = 0;
+  int reach = 0;  ///< V is a function of min(|a - b|, reach); 0 if there is no such number.
+  bool attractive = false;  ///< No weighted cost exceeds the one at `reach`.
+  float lowest = 0;
+  float highest = 0;
+};
+
+struct GridTerms : Sites {
+  /// Of the edges from each pixel to the right and down, (models, height, width); null if all 1.
+  const float* weights[2] = {};
+  PairTable pair;
+};
+
+template <class Space>
+struct GridData {
+  GridTerms terms;
+  Scales scales;
+  Span<const float> table;  ///< All that `terms.pair` points into.
+  bool table_is_attractive = false;
+  ResultStorage storage;
+};
+
+/// One end of an edge of a graph.
+struct Arc {
+  Index neighbour;
+  Index edge;  ///< Twice the edge's index, plus 1 at its second node.
+};
+
+struct GraphTerms : Sites {
+  const Index* first_arc = nullptr;  ///< Of each node, and the end.
+  const Arc* arcs = nullptr;
+  const float* tables = nullptr;
+  int table_stride = 0;  ///< 0 if all edges share one table.
+  int edges = 0;
+};
+
+template <class Space>
+struct GraphData {
+  GraphTerms terms;
+  Scales scales;
+  const Index* nodes_by_color = nullptr;
+  std::vector<Index> color_starts;
+  ResultStorage storage;
+};
+
+}  // namespace quadriga::detail::mrf

@@ -1,0 +1,100 @@
+// The settings and plain results of the MRF solvers. This header needs no Kokkos.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <optional>
+
+namespace quadriga::mrf {
+
+inline constexpr int max_labels = 1024;
+
+/// Costs from here up count as infinite: they are hard constraints.
+inline constexpr double infinite_cost = 1e15;
+
+/// The cost lambda * min(distance(a, b), truncate) of labels a and b on neighbouring pixels.
+struct Pairwise {
+  enum Distance {
+    potts,      ///< 0 if a = b, else 1
+    linear,     ///< |a - b|
+    quadratic,  ///< (a - b)^2
+  };
+  Distance distance = potts;
+  double lambda = 1;
+  double truncate = std::numeric_limits<double>::infinity();
+};
+
+struct Progress {
+  int sweeps;          ///< Done so far.
+  double energy;       ///< Of the first model: its first chain if sampling, else the lowest yet.
+  double lower_bound;  ///< Likewise; minus infinity unless minimising.
+};
+
+/// Called on the host every few sweeps. Return false to stop.
+using ProgressCallback = std::function<bool(const Progress&)>;
+
+/// Which lines of a grid are drawn as blocks.
+enum class Scan { rows, rows_and_columns };
+
+enum class Start {
+  scanline,  ///< Each row takes its own optimum; each node of a graph its cheapest label.
+  random,    ///< Any label that the unary costs allow, so that the chains start apart.
+  given,     ///< The labels that the result's `chains` holds.
+  resume,    ///< Goes on where the result stopped, to the bits of a run that never did.
+};
+
+struct ChainOptions {
+  int sweeps = 1000;  ///< In all, those before a resume included.
+  int chains = 1;     ///< For each model.
+  std::uint64_t seed = 0;
+  Scan scan = Scan::rows_and_columns;
+  /// Lines are cut into blocks of this many pixels, with one pixel held between blocks, at offsets
+  /// that move. 0 draws whole lines.
+  int segment = 31;
+  ProgressCallback progress;
+  int progress_interval = 10;  ///< In sweeps.
+};
+
+struct SampleOptions : ChainOptions {
+  double temperature = 1;  ///< Labellings are drawn in proportion to exp(-energy / temperature).
+  Start start = Start::random;
+  std::optional<int> burn_in;  ///< Sweeps that no statistic counts; by default the first fifth.
+  int keep_every = 0;          ///< After the burn-in, keeps every n-th labelling; 0 keeps none.
+  bool marginals = false;
+};
+
+struct AnnealOptions : ChainOptions {
+  std::optional<double> temperature;  ///< Of the first sweep; by default from the pairwise costs.
+  /// The temperature's factor from sweep to sweep. By default 0.995 for 1,000 sweeps, and for
+  /// another number whatever ends at the same temperature.
+  std::optional<double> decay;
+  Start start = Start::scanline;
+};
+
+/// The first limit that is reached ends the run.
+struct MinimizeOptions {
+  /// Stops once energy - bound <= absolute_gap + gap * max(|energy|, |bound|) for every model.
+  double gap = 5e-4;
+  double absolute_gap = 0;
+  int sweeps = 200;
+  /// A result cut short by time depends on the machine.
+  double seconds = std::numeric_limits<double>::infinity();
+  std::uint64_t seed = 0;
+  ProgressCallback progress;
+};
+
+/// Whether the chains of one model can be trusted. A figure that the run cannot give is NaN.
+struct Diagnostics {
+  static constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
+
+  double r_hat = unknown;              ///< Split R-hat of the energy; 1 if the chains agree.
+  double effective_samples = unknown;  ///< Of the energy, over all chains.
+  /// R-hat of the labels at the site where the chains differ most. Needs `marginals` and 2 chains.
+  double site_r_hat = unknown;
+
+  /// False if any figure is missing or poor, `site_r_hat` only if it is poor.
+  bool mixed() const { return r_hat < 1.05 && effective_samples >= 100 && !(site_r_hat >= 1.05); }
+};
+
+}  // namespace quadriga::mrf

@@ -1,0 +1,296 @@
+// The block Gibbs step: draws segments of lines exactly, given all other pixels. Messages run
+// forward and each belief is stored; labels are then drawn backward, each given the one after it.
+#pragma once
+
+#include <quadriga/detail/philox.hpp>
+
+#include "lines.hpp"
+#include "messages.hpp"
+
+namespace quadriga::detail::mrf {
+
+/// Which blocks a launch draws: in each chain, the segments of `selected` evenly spaced lines.
+struct Blocks {
+  Lines lines;
+  Segments segments;
+  int first_line;
+  int line_step;
+  int selected;
+  int chains;  ///< For each model.
+  bool apart;  ///< Ignores the neighbouring lines.
+};
+
+/// What turns a position on a line into the counter of its random number.
+struct Stream {
+  std::uint64_t seed;
+  int sweep;
+  int first_chain;
+  int line_origin;
+  int position_origin;
+};
+
+template <class Domain>
+struct LineSampler {
+  Domain domain;
+  Sites sites;
+  PairTable costs;
+  Blocks blocks;
+  Stream stream;
+  Index* labels;
+
+  QUADRIGA_INLINE int line_count() const { return sites.models * blocks.chains * blocks.selected; }
+
+  template <class Lanes>
+  QUADRIGA_INLINE void operator()(const Lanes& lanes, int first, int segment) const {
+    const int begin = blocks.segments.begin(segment);
+    const int end = blocks.segments.end(segment, blocks.lines.length);
+    if (begin >= end) return;
+    const Pass<Lanes> pass(*this, lanes, first);
+    pass.filter(begin, end);
+    pass.draw(begin, end);
+  }
+
+  template <class Lanes>
+  class Pass;
+};
+
+template <class Domain>
+template <class Lanes>
+class LineSampler<Domain>::Pass {
+  using Floats = typename Lanes::Floats;
+  static constexpr int width = Lanes::lines;
+
+ public:
+  /// A lane past the last line repeats that line, and writes nothing.
+  QUADRIGA_INLINE Pass(const LineSampler& sampler, const Lanes& lanes, int first)
+      : sampler_(sampler),
+        lines_(sampler.blocks.lines),
+        lanes_(lanes),
+        labels_(sampler.sites.labels),
+        messenger_(sampler.domain, lanes, labels_),
+        live_(sampler.line_count() - first) {
+    const Blocks& blocks = sampler.blocks;
+    for (int k = 0; k < width; ++k) {
+      const int index = min(first + k, sampler.line_count() - 1);
+      chain_[k] = index / blocks.selected;
+      line_[k] = blocks.first_line + index % blocks.selected * blocks.line_step;
+      site_[k] = chain_[k] / blocks.chains * sampler.sites.count() + line_[k] * lines_.across;
+      state_[k] = chain_[k] * sampler.sites.count() + line_[k] * lines_.across;
+      to_before_[k] = blocks.apart || line_[k] == 0 ? 0 : -lines_.across;
+      to_after_[k] = blocks.apart || line_[k] == lines_.count - 1 ? 0 : lines_.across;
+    }
+  }
+
+  QUADRIGA_INLINE void filter(int begin, int end) const {
+    const Domain& domain = sampler_.domain;
+    Floats* const belief = messenger_.belief;
+    Floats* const message = messenger_.message;
+    if (begin == 0) {
+      lanes_.each(labels_, [&](int a) { message[a] = splat<Floats>(Domain::one); });
+    } else {
+      int held[width];
+      read_labels(begin - 1, held);
+      edge_factors(domain.pair.rows, held, weights_after(begin - 1),
+                   [&](int a, Floats factor) { message[a] = factor; });
+    }
+    Floats scale = splat<Floats>(Domain::one);
+    Floats* stored = lanes_.far;
+    Neighbours neighbours = read_neighbours(begin);
+    for (int position = begin;; ++position, stored += labels_) {
+      const Floats weight = weights_after(position);
+      const Neighbours here = neighbours;
+      if (position + 1 < end) neighbours = read_neighbours(position + 1);  // ahead of their use
+      const Floats lowest = conditional_costs(position, here, belief);
+      lanes_.each(labels_, [&](int a) {
+        stored[a] = belief[a] =
+            Domain::times(domain.evidence(belief[a], lowest), Domain::times(message[a], scale));
+      });
+      if (position + 1 == end) return;
+      scale = Domain::inverse(messenger_.send(domain.pair.rows, weight));
+    }
+  }
+
+  QUADRIGA_INLINE void draw(int begin, int end) const {
+    Floats* const odds = messenger_.message;
+    const Floats* stored = lanes_.far + std::int64_t{end - 1 - begin} * labels_;
+    int next[width] = {};
+    if (end < lines_.length) read_labels(end, next);
+    Uniforms uniforms{};
+    Floats weight = weights_after(end - 1);
+    for (int position = end - 1; position >= begin; --position, stored -= labels_) {
+      if (position > begin + 1) lanes_.expect_far(stored - 2 * labels_, labels_);
+      const Floats weight_before = weights_after(max(position - 1, begin));
+      if (position + 1 == lines_.length) {
+        lanes_.each(labels_, [&](int a) { odds[a] = stored[a]; });
+      } else {
+        edge_factors(sampler_.domain.pair.columns, next, weight,
+                     [&](int a, Floats factor) { odds[a] = Domain::times(stored[a], factor); });
+      }
+      weight = weight_before;
+      Floats label;
+      if constexpr (std::is_same_v<Domain, MinSums>) {
+        label = first_minimum(odds);
+      } else {
+        const int pixel = position + sampler_.stream.position_origin;
+        if (position == end - 1 || pixel % 4 == 3) uniforms = four_uniforms(pixel / 4);
+        label = pick(odds, uniforms[pixel % 4]);
+      }
+      for (int k = 0; k < width; ++k) next[k] = static_cast<int>(lane_of(label, k));
+      if (!lanes_.leads()) continue;
+      for (int k = 0; k < width; ++k) {
+        if (k < live_) sampler_.labels[state_[k] + position * lines_.along] = next[k];
+      }
+    }
+  }
+
+ private:
+  /// The labels on the two neighbouring lines and the weights of the edges to them.
+  struct Neighbours {
+    int before[width], after[width];
+    float before_weight[width], after_weight[width];
+  };
+
+  struct Uniforms {
+    Floats a, b, c, d;  // not an array, which a GPU would keep in memory
+    QUADRIGA_INLINE Floats operator[](int i) const {
+      return i < 2 ? (i == 0 ? a : b) : (i == 2 ? c : d);
+    }
+  };
+
+  QUADRIGA_INLINE Floats weights_after(int position) const {
+    return lines_.template weights_after<Floats>(position, site_);
+  }
+
+  QUADRIGA_INLINE void read_labels(int position, int* labels) const {
+    for (int k = 0; k < width; ++k)
+      labels[k] = sampler_.labels[state_[k] + position * lines_.along];
+  }
+
+  /// A missing neighbour has weight 0.
+  QUADRIGA_INLINE Neighbours read_neighbours(int position) const {
+    Neighbours found;
+    const int offset = position * lines_.along;
+    const float* const weights = lines_.across_weights;
+    for (int k = 0; k < width; ++k) {
+      const Index* const own = sampler_.labels + (state_[k] + offset);
+      const bool before = to_before_[k] != 0, after = to_after_[k] != 0;
+      found.before[k] = before ? own[to_before_[k]] : 0;
+      found.after[k] = after ? own[to_after_[k]] : 0;
+      found.before_weight[k] = !before   ? 0
+                               : weights ? weights[site_[k] + offset + to_before_[k]]
+                                         : 1;
+      found.after_weight[k] = !after ? 0 : weights ? weights[site_[k] + offset] : 1;
+    }
+    return found;
+  }
+
+  /// Each label's unary cost plus that of its edges to the neighbouring lines. Returns the lowest.
+  QUADRIGA_INLINE Floats conditional_costs(int position, const Neighbours& neighbours,
+                                           Floats* costs) const {
+    const PairTable& pair = sampler_.costs;
+    const int ahead = min(position + 3, lines_.length - 1);
+    const float *own[width], *before[width], *after[width];
+    for (int k = 0; k < width; ++k) {
+      lanes_.expect(sampler_.sites.costs(site_[k] + ahead * lines_.along), labels_);
+      own[k] = sampler_.sites.costs(site_[k] + position * lines_.along);
+      before[k] = pair.rows + neighbours.before[k] * pair.stride;
+      after[k] = pair.columns + neighbours.after[k] * pair.stride;
+    }
+    Floats lowest = splat<Floats>(HUGE_VALF);
+    lanes_.gather(
+        labels_,
+        [&](int k, int a) {
+          const Floats one_side = fused(splat<Floats>(neighbours.before_weight[k]),
+                                        load<Floats>(before[k] + a), load<Floats>(own[k] + a));
+          return fused(splat<Floats>(neighbours.after_weight[k]), load<Floats>(after[k] + a),
+                       one_side);
+        },
+        [&](int a, Floats cost) {
+          costs[a] = cost;
+          lowest = lesser(lowest, cost);
+        });
+    return lanes_.least(lowest);
+  }
+
+  /// Calls use(a, factor) for an edge along the line whose other end has the `known` labels.
+  template <class Use>
+  QUADRIGA_INLINE void edge_factors(const float* table, const int* known, Floats weight,
+                                    const Use& use) const {
+    const Domain& domain = sampler_.domain;
+    lanes_.gather(
+        labels_,
+        [&](int k, int a) { return load<Floats>(table + (known[k] * domain.pair.stride + a)); },
+        [&](int a, Floats entry) { use(a, domain.factor(weight, entry)); });
+  }
+
+  /// One counter serves four pixels of a line.
+  QUADRIGA_INLINE Uniforms four_uniforms(int quad) const {
+    const Stream& stream = sampler_.stream;
+    float uniform[4][width];
+    for (int k = 0; k < width; ++k) {
+      const PhiloxWords random = philox(stream.seed, quad, stream.line_origin + line_[k],
+                                        stream.sweep, stream.first_chain + chain_[k]);
+      QUADRIGA_UNROLL
+      for (int i = 0; i < 4; ++i) uniform[i][k] = unit_float(random.word[i]);
+    }
+    return {load<Floats>(uniform[0]), load<Floats>(uniform[1]), load<Floats>(uniform[2]),
+            load<Floats>(uniform[3])};
+  }
+
+  QUADRIGA_INLINE Floats minimum(const Floats* costs) const {
+    Floats lowest = splat<Floats>(HUGE_VALF);
+    lanes_.each(labels_, [&](int a) { lowest = lesser(lowest, costs[a]); });
+    return lanes_.least(lowest);
+  }
+
+  QUADRIGA_INLINE Floats first_minimum(const Floats* costs) const {
+    const Floats lowest = minimum(costs), last = splat<Floats>(labels_ - 1);
+    Floats first = last;
+    lanes_.each(labels_, [&](int a) {
+      first = lesser(first, costs[a] == lowest ? splat<Floats>(a) : last);
+    });
+    return lanes_.least(first);
+  }
+
+  /// Inverts the running sum of `odds`. As uniform * total < total, no label of odds 0 is picked.
+  QUADRIGA_INLINE Floats pick(Floats* unaligned, Floats uniform) const {
+    auto* const odds = static_cast<Floats*>(__builtin_assume_aligned(unaligned, 16));
+    if constexpr (Domain::holds_costs) {
+      const Floats lowest = minimum(odds);
+      lanes_.each(labels_, [&](int a) { odds[a] = sampler_.domain.probability(odds[a] - lowest); });
+    }
+    lanes_.sync();
+    if (lanes_.leads()) {
+      Floats sum{};
+      int a = 0;
+      for (; a + 4 <= labels_; a += 4) {  // only one addition in four waits for `sum`
+        const Floats one = odds[a], two = one + odds[a + 1], three = two + odds[a + 2];
+        const Floats four = three + odds[a + 3];
+        odds[a] = sum + one;
+        odds[a + 1] = sum + two;
+        odds[a + 2] = sum + three;
+        odds[a + 3] = sum += four;
+      }
+      for (; a < labels_; ++a) odds[a] = sum += odds[a];
+    }
+    lanes_.sync();
+    const Floats target = uniform * odds[labels_ - 1];
+    Floats below{};
+    lanes_.each(labels_ - 1,
+                [&](int a) { below += odds[a] <= target ? splat<Floats>(1) : Floats{}; });
+    lanes_.sync();
+    return lanes_.total(below);
+  }
+
+  const LineSampler& sampler_;
+  const Lines& lines_;
+  const Lanes& lanes_;
+  const int labels_;
+  const Messenger<Domain, Lanes> messenger_;
+  const int live_;
+  int chain_[width], line_[width];
+  int site_[width], state_[width];  // of position 0, in the model and in the labels
+  int to_before_[width], to_after_[width];
+};
+
+}  // namespace quadriga::detail::mrf

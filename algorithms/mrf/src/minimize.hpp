@@ -1,0 +1,144 @@
+// Rounds of dual ascent. After each, two candidates are polished by descent and fused with the best
+// labelling: the one that the dual suggests, and the best one after a few cool sweeps.
+#pragma once
+
+#include <chrono>
+#include <cstdlib>
+
+#include "records.hpp"
+
+namespace quadriga::detail::mrf {
+
+inline double knob(const char* name, double otherwise) {
+  const char* text = std::getenv(name);
+  return text ? std::atof(text) : otherwise;
+}
+
+template <class Space>
+class Minimizer {
+ public:
+  static constexpr int sweeps_in_round = 5;
+
+  Minimizer(Field<Space>& field, Minimum<Space>& result, const MinimizeOptions& options)
+      : field_(field),
+        result_(result),
+        options_(options),
+        models_(field.sites.models),
+        scratch_(field.exec, field.workspace),
+        dual_(scratch_.template take<float>(field.dual_size())),
+        candidate_(scratch_.template take<Index>(result.labels.size())),
+        energies_(scratch_.template take<double>(models_)),
+        energy_sums_(take_sums(field.exec, scratch_, models_)),
+        bound_sums_(scratch_.template take<ExactSum>(sweeps_in_round * models_)),
+        best_(Best<Space>::take(field.exec, scratch_, as_span(result.labels), models_)) {}
+
+  void run() {
+    result_.sweeps = 0;
+    result_.lower_bound.assign(models_, -HUGE_VAL);
+    for (int round = 0;; ++round) {
+      const int sweeps = ascend();
+      field_.decode(dual_, candidate_);
+      polish_and_offer(round > 0);
+      if (round >= knob("QC0", 3)) explore(round);
+      best_.read(field_.exec, result_.energy);
+      read_bounds(sweeps);
+      const Progress progress{result_.sweeps, result_.energy[0], result_.lower_bound[0]};
+      if (options_.progress && !options_.progress(progress)) return;
+      if (result_.sweeps == options_.sweeps || is_late() || gaps_are_closed()) return;
+    }
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  bool is_late() const {
+    if (options_.seconds == HUGE_VAL) return false;
+    fence(field_.exec, "quadriga::mrf::time_limit");
+    return std::chrono::duration<double>(Clock::now() - started_).count() >= options_.seconds;
+  }
+
+  int ascend() {
+    fill("quadriga::mrf::bound::reset", field_.exec, bound_sums_, ExactSum{});
+    int done = 0;
+    do {
+      field_.tighten(dual_, result_.sweeps++, bound_sums_.subspan(done++ * models_, models_));
+    } while (done < sweeps_in_round && result_.sweeps < options_.sweeps && !is_late());
+    return done;
+  }
+
+  void sweep(double temperature, int segment) {
+    field_.sweep(candidate_, {primal_sweeps_++, temperature, options_.seed, 1,
+                              Scan::rows_and_columns, segment});
+  }
+
+  void polish_and_offer(bool has_rival) {
+    for (int i = 0; i < knob("QD", 4); ++i) sweep(0, knob("QS", 0));
+    if (has_rival) field_.fuse(candidate_, best_.labels);
+    measure(field_, candidate_, energy_sums_, energies_.data);
+    best_.offer(field_.exec, candidate_.data, energies_.data, 1);
+  }
+
+  void explore(int round) {
+    copy("quadriga::mrf::explore", field_.exec, candidate_, best_.labels.data);
+    const int sweeps = knob("QN", 4);
+    const double hottest =
+        knob("QH", 0.2) * field_.scales.typical() * (1 << round % int(knob("QP", 1)));
+    for (int i = 0; i < sweeps; ++i) sweep(hottest * (sweeps - i) / sweeps, ChainOptions().segment);
+    polish_and_offer(true);
+  }
+
+  /// Momentum can lower the bound for a while, so the highest is kept.
+  void read_bounds(int sweeps) {
+    std::vector<ExactSum> sums(sweeps * models_);
+    copy_to_host(field_.exec, sums.data(), bound_sums_.data, sums.size());
+    for (std::size_t i = 0; i < sums.size(); ++i) {
+      const double sum = sums[i].value();
+      double& bound = result_.lower_bound[i % models_];
+      bound = min(max(bound, sum < hard_cost / 2 ? sum : HUGE_VAL), result_.energy[i % models_]);
+    }
+  }
+
+  bool gaps_are_closed() const {
+    // Without this allowance, rounding alone would keep a gap open at an energy of 0.
+    const double rounding = 0x1p-20 * field_.scales.typical() * std::sqrt(field_.sites.count());
+    for (int model = 0; model < models_; ++model) {
+      const double energy = result_.energy[model], bound = result_.lower_bound[model];
+      const double allowed = options_.absolute_gap + options_.gap * max(fabs(energy), fabs(bound));
+      if (energy != bound && (energy == HUGE_VAL || energy - bound > allowed + rounding))
+        return false;
+    }
+    return true;
+  }
+
+  Field<Space>& field_;
+  Minimum<Space>& result_;
+  const MinimizeOptions& options_;
+  const Clock::time_point started_ = Clock::now();
+  const int models_;
+  int primal_sweeps_ = 0;
+  Scratch<Space> scratch_;
+  const Span<float> dual_;
+  const Span<Index> candidate_;
+  const Span<double> energies_;
+  const Span<ExactSum> energy_sums_;
+  const Span<ExactSum> bound_sums_;
+  const Best<Space> best_;
+};
+
+template <class Space>
+void Solvers<Space>::minimize(Field<Space>& field, Minimum<Space>& result,
+                              const MinimizeOptions& options) {
+  const Region region("quadriga::mrf::minimize");
+  const Sites& sites = field.sites;
+  if (sites.models == 0) fail("mrf: the model is empty");
+  if (options.sweeps < 1) fail("mrf: sweeps is ", options.sweeps, "; expected 1 or more");
+  if (!(options.gap >= 0)) fail("mrf: gap is ", options.gap, "; expected 0 or more");
+  if (!(options.absolute_gap >= 0))
+    fail("mrf: absolute_gap is ", options.absolute_gap, "; expected 0 or more");
+  if (!(options.seconds >= 0)) fail("mrf: seconds is ", options.seconds, "; expected 0 or more");
+  result.storage.fit(field.exec, result.labels, "quadriga::mrf::labels", sites.models, sites.height,
+                     sites.width);
+  Minimizer<Space>(field, result, options).run();
+}
+
+}  // namespace quadriga::detail::mrf

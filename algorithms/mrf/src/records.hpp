@@ -1,0 +1,100 @@
+// What a run notes about its labellings, all on the device: their energies, and the best so far.
+#pragma once
+
+#include <quadriga/backends/atomics.hpp>
+#include <quadriga/detail/launch.hpp>
+#include <quadriga/detail/mrf/field.hpp>
+#include <quadriga/detail/scratch.hpp>
+#include <quadriga/detail/view_adaptors.hpp>
+#include <quadriga/error.hpp>
+
+namespace quadriga::detail::mrf {
+
+template <class Space, class T>
+void copy(const char* label, const Space& exec, Span<T> target, const T* source) {
+  for_each<std::int64_t>(
+      label, exec, target.size, KOKKOS_LAMBDA(std::int64_t i) { target[i] = source[i]; });
+}
+
+/// Throws unless each label is one of the model's.
+template <class Space>
+void check_labels(Field<Space>& field, const char* name, Span<const Index> labels) {
+  Scratch scratch(field.exec, field.workspace);
+  const auto first_fault = scratch.template take<std::int64_t>(1);
+  const Sites sites = field.sites;
+  fill("quadriga::mrf::check_labels", field.exec, first_fault, labels.size);
+  for_each(
+      "quadriga::mrf::check_labels", field.exec, labels.size, KOKKOS_LAMBDA(Index i) {
+        if (labels[i] < 0 || labels[i] >= sites.labels) Atomic<Space>::min(first_fault.data, i);
+      });
+  const std::int64_t i = read_back(field.exec, first_fault.data);
+  if (i == labels.size) return;
+  fail("mrf: ", name, "(", i / sites.count(), ", ", i / sites.width % sites.height, ", ",
+       i % sites.width, ") is ", read_back(field.exec, labels.data + i), "; expected 0 to ",
+       sites.labels - 1);
+}
+
+template <class Space>
+Span<ExactSum> take_sums(const Space& exec, Scratch<Space>& scratch, std::int64_t count) {
+  const auto sums = scratch.template take<ExactSum>(count);
+  fill("quadriga::mrf::energy::reset", exec, sums, ExactSum{});
+  return sums;
+}
+
+/// Writes each chain's energy. `sums` are zero before and after.
+template <class Space>
+void measure(Field<Space>& field, Span<const Index> labels, Span<ExactSum> sums, double* energies) {
+  field.add_energies(labels, sums);
+  for_each(
+      "quadriga::mrf::energy::round", field.exec, sums.size, KOKKOS_LAMBDA(Index chain) {
+        energies[chain] = sums[chain].value();
+        sums[chain] = {};
+      });
+}
+
+/// The lowest labelling of each model; of equals, the earliest, then that of the first chain.
+template <class Space>
+struct Best {
+  Span<Index> labels;
+  Span<double> energies;  ///< NaN until the first offer.
+  Span<Index> winners;
+
+  static Best take(const Space& exec, Scratch<Space>& scratch, Span<Index> labels, int models) {
+    const Best best{labels, scratch.template take<double>(models),
+                    scratch.template take<Index>(models)};
+    fill("quadriga::mrf::keep_best", exec, best.energies, std::numeric_limits<double>::quiet_NaN());
+    return best;
+  }
+
+  void offer(const Space& exec, const Index* states, const double* state_energies,
+             int chains) const {
+    const Best best = *this;
+    for_each(
+        "quadriga::mrf::keep_best::compare", exec, energies.size, KOKKOS_LAMBDA(Index model) {
+          best.winners[model] = -1;
+          for (int chain = model * chains; chain < (model + 1) * chains; ++chain) {
+            if (state_energies[chain] >= best.energies[model]) continue;
+            best.energies[model] = state_energies[chain];
+            best.winners[model] = chain;
+          }
+        });
+    constexpr Index run = is_gpu<Space> ? 1 : 4096;  // most offers lose, which a long run sees once
+    const auto count = static_cast<Index>(labels.size / energies.size);
+    const Index runs = divide_up(count, run);
+    for_each(
+        "quadriga::mrf::keep_best::copy", exec, energies.size * runs, KOKKOS_LAMBDA(Index i) {
+          const Index model = i / runs, winner = best.winners[model], begin = i % runs * run;
+          if (winner < 0) return;
+          for (Index site = begin; site < min(begin + run, count); ++site)
+            best.labels[model * count + site] = states[winner * count + site];
+        });
+  }
+
+  /// Blocks.
+  void read(const Space& exec, std::vector<double>& host) const {
+    host.resize(energies.size);
+    copy_to_host(exec, host.data(), energies.data, energies.size);
+  }
+};
+
+}  // namespace quadriga::detail::mrf

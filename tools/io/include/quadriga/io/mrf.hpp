@@ -1,0 +1,54 @@
+// Pairwise Markov random fields in the UAI and OpenGM formats. See docs/mrf.md.
+#pragma once
+
+#include <optional>
+#include <quadriga/io/array.hpp>
+#include <string>
+#include <string_view>
+
+namespace quadriga::io {
+
+/// The energy constant + sum of unary(i, x_i) + sum of weight * tables(table, x_first, x_second).
+/// A variable with fewer labels than the others has infinite unary costs for the rest.
+struct PairwiseModel {
+  struct Edge {
+    std::int32_t first, second;  ///< first < second
+    std::int32_t table;
+    double weight;
+  };
+
+  double constant = 0;
+  Array<double> unary;   ///< (variables, labels)
+  Array<double> tables;  ///< (tables, labels, labels)
+  std::vector<Edge> edges;
+};
+
+/// A MARKOV or BAYES network whose factors have at most two variables; a weight w costs -ln w.
+PairwiseModel parse_uai(std::string_view bytes, const std::string& name);
+PairwiseModel read_uai(const std::string& path);
+
+/// The model in an OpenGM 2 HDF5 file: the group "gm", or else the only group.
+PairwiseModel read_opengm(const std::string& path);
+
+/// The width of the open, row-major grid that holds all edges, if there is one.
+std::optional<std::int64_t> grid_width(const PairwiseModel& model);
+
+/// The arrays of a GridModel.
+struct GridArrays {
+  Array<double> unary, table;
+  Array<double> horizontal, vertical;  ///< Without a shape if every weight is 1.
+};
+
+/// Succeeds if the edges lie on a grid and their tables are multiples of one, apart from terms that
+/// can move to the unary costs. With two labels, any finite tables are. The constant is unchanged.
+std::optional<GridArrays> as_grid(const PairwiseModel& model);
+
+/// The arrays of a GraphModel.
+struct GraphArrays {
+  Array<std::int32_t> edges;
+  Array<double> tables;  ///< One for all edges, or one for each.
+};
+
+GraphArrays as_graph(const PairwiseModel& model, const std::string& name);
+
+}  // namespace quadriga::io

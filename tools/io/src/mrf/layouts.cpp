@@ -1,0 +1,132 @@
+// Rearranges a model from a file for the grid solver, or for the general one.
+#include <algorithm>
+#include <cmath>
+#include <quadriga/error.hpp>
+#include <quadriga/io/mrf.hpp>
+
+namespace quadriga::io {
+namespace {
+
+struct Table {
+  const double* values;
+  std::int64_t labels;
+
+  double operator()(std::int64_t a, std::int64_t b) const { return values[a * labels + b]; }
+
+  /// What is left of an entry once row 0 and column 0 have moved to the unary costs.
+  double interaction(std::int64_t i) const {
+    return values[i] - values[i / labels * labels] - values[i % labels] + values[0];
+  }
+
+  std::int64_t strongest_interaction() const {
+    std::int64_t strongest = 0;
+    for (std::int64_t i = 0; i < labels * labels; ++i) {
+      if (std::abs(interaction(i)) > std::abs(interaction(strongest))) strongest = i;
+    }
+    return strongest;
+  }
+};
+
+/// The m for which table - m * base is a sum of unary terms.
+std::optional<double> multiple_of(const Table& table, const Table& base, std::int64_t pivot) {
+  const double multiple = pivot == 0 ? 0 : table.interaction(pivot) / base.interaction(pivot);
+  for (std::int64_t i = 0; i < table.labels * table.labels; ++i) {
+    const double error = std::abs(table.interaction(i) - multiple * base.interaction(i));
+    if (!(error <= 1e-7 * std::abs(table.interaction(pivot))) || std::isinf(error))
+      return std::nullopt;
+  }
+  return multiple;
+}
+
+}  // namespace
+
+std::optional<std::int64_t> grid_width(const PairwiseModel& model) {
+  const std::int64_t variables = model.unary.shape[0];
+  std::int64_t width = variables;
+  for (const auto& edge : model.edges) {
+    if (edge.second - edge.first > 1) width = edge.second - edge.first;
+  }
+  const auto fits = [&](const PairwiseModel::Edge& edge) {
+    return edge.second - edge.first == width ||
+           (edge.second - edge.first == 1 && edge.second % width != 0);
+  };
+  if (variables % width != 0 || !std::all_of(model.edges.begin(), model.edges.end(), fits))
+    return std::nullopt;
+  return width;
+}
+
+std::optional<GridArrays> as_grid(const PairwiseModel& model) {
+  const auto found_width = grid_width(model);
+  if (!found_width) return std::nullopt;
+  const std::int64_t width = *found_width, height = model.unary.shape[0] / width;
+  const std::int64_t labels = model.unary.shape[1], size = labels * labels,
+                     tables = model.tables.shape[0];
+  const auto table_at = [&](std::int64_t i) {
+    return Table{&model.tables.values[i * size], labels};
+  };
+
+  GridArrays grid{{{height, width, labels}, model.unary.values},
+                  {{labels, labels}, std::vector<double>(size)},
+                  {{height, width - 1}, std::vector<double>(height * (width - 1))},
+                  {{height - 1, width}, std::vector<double>((height - 1) * width)}};
+  const Table base{grid.table.values.data(), labels};
+  const auto is_finite = [](double cost) { return std::isfinite(cost); };
+  const bool finite =
+      std::all_of(model.tables.values.begin(), model.tables.values.end(), is_finite);
+  if (labels == 2 && finite) grid.table.values[1] = grid.table.values[2] = 1;
+  for (std::int64_t i = 0; i < tables && (finite ? base.strongest_interaction() == 0 : i == 0); ++i)
+    std::copy_n(table_at(i).values, size, grid.table.values.begin());
+
+  const std::int64_t pivot = base.strongest_interaction();
+  std::vector<double> multiples;
+  for (std::int64_t i = 0; i < tables; ++i) {
+    const bool same = std::equal(base.values, base.values + size, table_at(i).values);
+    const auto multiple = same ? 1 : finite ? multiple_of(table_at(i), base, pivot) : std::nullopt;
+    if (!multiple) return std::nullopt;
+    multiples.push_back(*multiple);
+  }
+  for (const auto& edge : model.edges) {
+    const double multiple = multiples[edge.table];
+    const bool down = edge.second - edge.first == width;
+    (down ? grid.vertical.values[edge.first]
+          : grid.horizontal.values[edge.first - edge.first / width]) += edge.weight * multiple;
+    const auto rest = [&](std::int64_t a, std::int64_t b) {
+      return edge.weight * (table_at(edge.table)(a, b) - multiple * base(a, b));
+    };
+    for (std::int64_t a = 0; a < labels && finite; ++a) {
+      grid.unary.values[edge.first * labels + a] += rest(a, 0);
+      grid.unary.values[edge.second * labels + a] += rest(0, a) - rest(0, 0);
+    }
+  }
+  const auto all_ones = [](const Array<double>& weights) {
+    return std::all_of(weights.values.begin(), weights.values.end(),
+                       [](double w) { return w == 1; });
+  };
+  if (all_ones(grid.horizontal) && all_ones(grid.vertical)) grid.horizontal = grid.vertical = {};
+  return grid;
+}
+
+GraphArrays as_graph(const PairwiseModel& model, const std::string& name) {
+  const std::int64_t labels = model.unary.shape[1], size = labels * labels;
+  const auto edges = static_cast<std::int64_t>(model.edges.size());
+  const bool shared = std::all_of(model.edges.begin(), model.edges.end(), [&](const auto& edge) {
+    return edge.table == model.edges[0].table && edge.weight == model.edges[0].weight;
+  });
+  const std::int64_t tables = shared ? std::min<std::int64_t>(edges, 1) : edges;
+  if (tables * size > std::max<std::int64_t>(1 << 27, 4 * model.tables.shape[0] * size))
+    quadriga::detail::fail(name, ": is not a grid with one table, and a table for each of its ",
+                           edges, " edges would take over 1 GB");
+  GraphArrays graph{{{edges, 2}, {}}, {{tables, labels, labels}, {}}};
+  for (const auto& edge : model.edges)
+    graph.edges.values.insert(graph.edges.values.end(), {edge.first, edge.second});
+  for (std::int64_t i = 0; i < tables; ++i) {
+    const auto& edge = model.edges[i];
+    for (std::int64_t j = 0; j < size; ++j) {
+      const double cost = model.tables.values[edge.table * size + j];
+      graph.tables.values.push_back(cost == 0 || edge.weight == 0 ? 0 : edge.weight * cost);
+    }
+  }
+  return graph;
+}
+
+}  // namespace quadriga::io
