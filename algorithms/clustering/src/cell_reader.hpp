@@ -64,6 +64,11 @@ struct CellReader {
   }
   QUADRIGA_INLINE std::int64_t time(Index source) const { return arrays.time(source); }
 
+  QUADRIGA_INLINE Index end_of_module(Index rank) const {
+    const std::uint32_t module = arrays.module(source(rank));
+    return gallop_up(rank, size, [&](Index i) { return arrays.module(source(i)) == module; });
+  }
+
   QUADRIGA_INLINE static bool is_finite(float value) { return fabs(value) <= 0x1.fffffep127F; }
   QUADRIGA_INLINE bool is_valid(Address address, float value) const {
     return address.module() < module_limit && max(address.row(), address.column) <= max_channel &&

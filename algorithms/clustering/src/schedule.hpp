@@ -88,11 +88,7 @@ class Waves {
     usual_capacity_ = min<std::int64_t>(input.size, even.end(0) + even.end(0) / 8);
     const auto cuts = scratch.template take<Index>(even.count);
     for_each("quadriga::clustering::cut", exec_, even.count, [&](Index cut) {
-      const auto last = static_cast<Index>(even.end(cut) - 1);
-      const std::uint32_t module = input.arrays.module(input.source(last));
-      cuts[cut] = gallop_up(last, input.size, [&](Index rank) {
-        return input.arrays.module(input.source(rank)) == module;
-      });
+      cuts[cut] = input.end_of_module(static_cast<Index>(even.end(cut) - 1));
     });
     fence(exec_, "quadriga::clustering::cut");
     return cuts;

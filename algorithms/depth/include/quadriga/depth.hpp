@@ -1,0 +1,154 @@
+// Depth images of point clouds: the nearest point in each pixel.
+#pragma once
+
+#include <quadriga/camera.hpp>
+#include <quadriga/detail/launch.hpp>
+#include <quadriga/point_sources.hpp>
+#include <vector>
+
+namespace quadriga {
+
+template <class Space>
+struct DepthImage {
+  detail::ResultView<float**, Space> depth;  ///< (height, width); 0 where empty.
+  /// The point seen in each pixel, or no_point; of points whose `depth` would be the same float,
+  /// the one with the lowest index. Empty without RenderOptions::with_index.
+  detail::ResultView<std::int32_t**, Space> index;
+  std::int64_t index_limit = 0;  ///< All indices are below this.
+  detail::ResultStorage storage;
+};
+
+template <class Space>
+struct UnprojectedPoints {
+  detail::ResultView<double* [3], Space> points;    ///< In the world.
+  detail::ResultView<std::int32_t*, Space> pixels;  ///< row * width + column; increasing.
+  detail::ResultStorage storage;
+};
+
+namespace detail {
+template <class Space, class Source>
+PointSource source_of(const Space& exec, const Source& source) {
+  if constexpr (std::is_same_v<Source, Cloud<Space>> || std::is_same_v<Source, ScanWindow<Space>> ||
+                std::is_same_v<Source, PointMap<Space>>) {
+    return source.source();
+  } else {
+    return Cloud(exec, source).source();
+  }
+}
+
+template <class Space>
+void render(const Space& exec, const PointSource& source, const Viewpoint& viewpoint,
+            DepthImage<Space>& image, const RenderOptions& options, Workspace<Space>& workspace);
+
+template <class Space>
+void unproject(const Space& exec, const RealArray<2>& depth, const Viewpoint& viewpoint,
+               UnprojectedPoints<Space>& result, DepthKind kind, Workspace<Space>& workspace);
+
+template <class Space>
+void deskew(const Space& exec, const PointArray& points, const RealArray<1>& times,
+            const Sweep& sweep, const WritablePoints& output);
+}  // namespace detail
+
+/// Renders `source`: an (n, 3) View of world points (more columns are ignored), a Cloud, a
+/// ScanWindow or a PointMap. Points that are not finite are dropped. Does not block.
+template <class Space, class Source>
+void render_depth(const Space& exec, const Source& source, const Viewpoint& viewpoint,
+                  DepthImage<Space>& image, const RenderOptions& options,
+                  Workspace<Space>& workspace) {
+  detail::render(exec, detail::source_of(exec, source), viewpoint, image, options, workspace);
+}
+
+/// An image for each viewpoint. Does not block.
+template <class Space, class Source>
+void render_depth(const Space& exec, const Source& source, const std::vector<Viewpoint>& viewpoints,
+                  std::vector<DepthImage<Space>>& images, const RenderOptions& options,
+                  Workspace<Space>& workspace) {
+  images.resize(viewpoints.size());
+  for (std::size_t k = 0; k < viewpoints.size(); ++k)
+    render_depth(exec, source, viewpoints[k], images[k], options, workspace);
+}
+
+template <class Space, class Source>
+DepthImage<Space> render_depth(const Space& exec, const Source& source, const Viewpoint& viewpoint,
+                               const RenderOptions& options = {}) {
+  DepthImage<Space> image;
+  Workspace<Space> workspace;
+  render_depth(exec, source, viewpoint, image, options, workspace);
+  return image;
+}
+
+/// Looks up an attribute of the point in each pixel: (n) into (height, width), or (n, channels)
+/// into (height, width, channels). Empty pixels get `background`. Does not block.
+template <class Space, class Attributes, class Output>
+void gather_attributes(const Space& exec, const DepthImage<Space>& image,
+                       const Attributes& attributes, const Output& output,
+                       detail::ValueOf<Output> background = {}) {
+  using namespace detail;
+  constexpr int rank = rank_of<Attributes>;
+  static_assert((rank == 1 || rank == 2) && is_view_for<Space, Attributes, rank>() &&
+                    is_view_of<Space, Output, rank + 1, ValueOf<Attributes>>(),
+                "quadriga: attributes must be an (n) or (n, channels) View, and the output a "
+                "(height, width) or (height, width, channels) View of the same type");
+  const auto from = as_input(attributes);
+  const auto to = as_output(output);
+  const auto index = as_input(image.index);
+  if (image.index.size() != image.depth.size())
+    fail("gather_attributes: the image was rendered without with_index");
+  if (from.extent[0] < image.index_limit)
+    fail("gather_attributes: there are ", from.extent[0], " attributes for ", image.index_limit,
+         " points");
+  const std::int64_t channels = rank == 2 ? from.extent[rank - 1] : 1;
+  if (to.extent[0] != index.extent[0] || to.extent[1] != index.extent[1] ||
+      (rank == 2 && to.extent[rank] != channels)) {
+    fail("gather_attributes: the output must be ", index.extent[0], " x ", index.extent[1], " x ",
+         channels);
+  }
+  const Strided<const ValueOf<Output>, 2> table{
+      from.data, {from.extent[0], channels}, {from.stride[0], from.stride[rank - 1]}};
+  const Strided<ValueOf<Output>, 3> pixels{to.data,
+                                           {to.extent[0], to.extent[1], channels},
+                                           {to.stride[0], to.stride[1], to.stride[rank]}};
+  const auto width = static_cast<Index>(index.extent[1]);
+  for_each(
+      "quadriga::depth::gather", exec, index.extent[0] * width, KOKKOS_LAMBDA(Index pixel) {
+        const Index row = pixel / width, column = pixel % width, point = index(row, column);
+        for (std::int64_t k = 0; k < channels; ++k)
+          pixels(row, column, k) = point == no_point ? background : table(point, k);
+      });
+}
+
+/// The point at the centre of each pixel of a (height, width) View whose depth is positive and
+/// finite and that the lens model can reach. Waits for their number.
+template <class Space, class Depth>
+void unproject(const Space& exec, const Depth& depth, const Viewpoint& viewpoint,
+               UnprojectedPoints<Space>& result, DepthKind kind, Workspace<Space>& workspace) {
+  static_assert(detail::is_view_of<Space, Depth, 2, float, double>(),
+                "quadriga: depth must be a (height, width) View of float or double that the "
+                "execution space can read");
+  detail::unproject(exec, detail::RealArray<2>::from(depth), viewpoint, result, kind, workspace);
+}
+
+template <class Space, class Depth>
+UnprojectedPoints<Space> unproject(const Space& exec, const Depth& depth,
+                                   const Viewpoint& viewpoint, DepthKind kind = DepthKind::z) {
+  UnprojectedPoints<Space> result;
+  Workspace<Space> workspace;
+  unproject(exec, depth, viewpoint, result, kind, workspace);
+  return result;
+}
+
+/// Moves each point from the sensor's frame at its own time into the frame at `sweep.end`, for
+/// steady turning and steady motion in a line. `output` may be `points`. Does not block.
+template <class Space, class Points, class Times, class Output>
+void deskew(const Space& exec, const Points& points, const Times& times, const Sweep& sweep,
+            const Output& output) {
+  static_assert(detail::is_view_of<Space, Times, 1, float, double>() &&
+                    detail::is_view_of<Space, Output, 2, float, double>() &&
+                    !std::is_const_v<typename Output::value_type>,
+                "quadriga: times must be an (n) View and the output a writable (n, 3) View, of "
+                "float or double, that the execution space can reach");
+  detail::deskew(exec, detail::as_points<Space>(points), detail::RealArray<1>::from(times), sweep,
+                 detail::WritablePoints::from(output));
+}
+
+}  // namespace quadriga

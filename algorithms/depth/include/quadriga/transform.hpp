@@ -1,0 +1,62 @@
+// Poses whose type says which way they go. This header does not need Kokkos.
+#pragma once
+
+#include <array>
+
+namespace quadriga {
+
+/// The frames that the library knows. Any other type can name a frame of yours.
+namespace frame {
+struct World;
+struct Sensor;
+struct Camera;  ///< x to the right, y down, z forward.
+}  // namespace frame
+
+using Position = std::array<double, 3>;
+
+namespace detail {
+/// The rows of [R | t].
+struct Affine {
+  double rows[3][4] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
+};
+
+Affine compose(const Affine& second, const Affine& first);
+Affine invert(const Affine& transform);
+Position apply(const Affine& transform, const Position& point);
+Affine from_quaternion(const std::array<double, 4>& xyzw, const Position& translation);
+}  // namespace detail
+
+/// Takes coordinates in `From` to coordinates in `To`: R p + t. The identity by default.
+template <class To, class From>
+struct Transform {
+  detail::Affine matrix;  ///< matrix.rows[i][j] is an entry of [R | t].
+
+  /// From the 12 entries of [R | t], row by row, as KITTI lists them.
+  static Transform from_rows(const std::array<double, 12>& entries) {
+    Transform result;
+    for (int k = 0; k < 12; ++k) result.matrix.rows[k / 4][k % 4] = entries[k];
+    return result;
+  }
+
+  /// From a quaternion with the scalar last, as TUM and ROS list it. It is normalised here.
+  static Transform from_quaternion(const std::array<double, 4>& xyzw, const Position& translation) {
+    return {detail::from_quaternion(xyzw, translation)};
+  }
+
+  Transform<From, To> inverse() const { return {detail::invert(matrix)}; }
+
+  /// Compiles only if the frames meet: camera_from_sensor * sensor_from_world.
+  template <class Source>
+  Transform<To, Source> operator*(const Transform<From, Source>& first) const {
+    return {detail::compose(matrix, first.matrix)};
+  }
+
+  Position operator*(const Position& point) const { return detail::apply(matrix, point); }
+};
+
+using CameraFromWorld = Transform<frame::Camera, frame::World>;
+using WorldFromCamera = Transform<frame::World, frame::Camera>;
+using CameraFromSensor = Transform<frame::Camera, frame::Sensor>;
+using WorldFromSensor = Transform<frame::World, frame::Sensor>;
+
+}  // namespace quadriga

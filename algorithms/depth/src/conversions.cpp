@@ -1,0 +1,140 @@
+// Points out of a depth image, and points out of a skewed scan.
+#include <quadriga/depth.hpp>
+#include <quadriga/detail/scan.hpp>
+#include <quadriga/detail/scratch.hpp>
+
+#include "projection.hpp"
+
+namespace quadriga::detail {
+namespace depth {
+
+struct Unprojector {
+  RealArray<2> image;
+  Lens lens;
+  bool is_range;
+  Affine world_from_camera;
+
+  QUADRIGA_INLINE bool point_in(Index pixel, Vector& point) const {
+    const Index row = pixel / lens.camera.width, column = pixel % lens.camera.width;
+    const double depth = image(row, column);
+    Vector direction{};
+    if (!(depth > 0 && is_finite(depth)) || !lens.unproject({1.0 * column, 1.0 * row}, direction))
+      return false;
+    const double unit = is_range ? direction.length() : direction.z;
+    point = transformed(world_from_camera, direction * (depth / unit));
+    return unit > 0;
+  }
+};
+
+struct Turn {
+  Vector axis;
+  double angle;
+};
+
+/// Through the quaternion, starting from its largest part, so that half turns lose nothing.
+static Turn turn_of(const Affine& pose) {
+  const auto& m = pose.rows;
+  const double products[4][4] = {
+      // of x, y, z and w with each other, times four
+      {1 + m[0][0] - m[1][1] - m[2][2], m[0][1] + m[1][0], m[0][2] + m[2][0], m[2][1] - m[1][2]},
+      {m[0][1] + m[1][0], 1 - m[0][0] + m[1][1] - m[2][2], m[1][2] + m[2][1], m[0][2] - m[2][0]},
+      {m[0][2] + m[2][0], m[1][2] + m[2][1], 1 - m[0][0] - m[1][1] + m[2][2], m[1][0] - m[0][1]},
+      {m[2][1] - m[1][2], m[0][2] - m[2][0], m[1][0] - m[0][1], 1 + m[0][0] + m[1][1] + m[2][2]}};
+  int largest = 0;
+  for (int k = 1; k < 4; ++k) largest = products[k][k] > products[largest][largest] ? k : largest;
+  const double* q = products[largest];
+  const Vector axis{q[0], q[1], q[2]};
+  if (axis.length() == 0) return {{1, 0, 0}, 0};
+  return {axis * ((q[3] < 0 ? -1 : 1) / axis.length()), 2 * angle_of(axis.length(), fabs(q[3]))};
+}
+
+}  // namespace depth
+
+template <class Space>
+void unproject(const Space& exec, const RealArray<2>& image, const Viewpoint& viewpoint,
+               UnprojectedPoints<Space>& result, DepthKind kind, Workspace<Space>& workspace) {
+  using namespace depth;
+  const Region region("quadriga::depth::unproject");
+  const Camera& camera = viewpoint.camera;
+  check_camera("unproject", camera);
+  check_pose("unproject", "camera_from_world", viewpoint.camera_from_world.matrix);
+  if (image.extent(0) != camera.height || image.extent(1) != camera.width) {
+    fail("unproject: depth has ", image.extent(0), " rows and ", image.extent(1),
+         " columns, but the camera has ", camera.height, " and ", camera.width);
+  }
+  const Unprojector unprojector{
+      image,
+      {camera, valid_radius(camera)},
+      kind == DepthKind::range || camera.model == CameraModel::equirectangular,
+      inverted(viewpoint.camera_from_world.matrix)};
+  const Index size = camera.width * camera.height;
+  Scratch scratch(exec, workspace);
+  const auto places = scratch.template take<Index>(size + 1);
+  for_each(
+      "quadriga::depth::flag_pixels", exec, size + 1, KOKKOS_LAMBDA(Index pixel) {
+        Vector point{};
+        places[pixel] = pixel < size && unprojector.point_in(pixel, point);
+      });
+  exclusive_scan(exec, places, workspace);
+  const Index count = read_back(exec, places.data + size);
+  result.storage.fit(exec, result.points, "quadriga::depth::points", count);
+  result.storage.fit(exec, result.pixels, "quadriga::depth::pixels", count);
+  const auto points = as_output(result.points);
+  const Span<Index> pixels = as_span(result.pixels);
+  for_each(
+      "quadriga::depth::unproject", exec, size, KOKKOS_LAMBDA(Index pixel) {
+        const Index place = places[pixel];
+        Vector point{};
+        if (places[pixel + 1] == place || !unprojector.point_in(pixel, point)) return;
+        points(place, 0) = point.x;
+        points(place, 1) = point.y;
+        points(place, 2) = point.z;
+        pixels[place] = pixel;
+      });
+}
+
+template <class Space>
+void deskew(const Space& exec, const PointArray& points, const RealArray<1>& times,
+            const Sweep& sweep, const WritablePoints& output) {
+  using namespace depth;
+  check_points("deskew", points);
+  check_pose("deskew", "the start pose", sweep.start.matrix);
+  check_pose("deskew", "the end pose", sweep.end.matrix);
+  const std::int64_t size = points.extent(0);
+  if (times.extent(0) != size || output.extent(0) != size || (size > 0 && output.extent(1) < 3)) {
+    fail("deskew: there are ", size, " points, but ", times.extent(0), " times and an output of ",
+         output.extent(0), " x ", output.extent(1));
+  }
+  const double end_time = sweep.end_time, duration = end_time - sweep.start_time;
+  if (!(duration > 0 && is_finite(duration)))
+    fail("deskew: the sweep runs from ", sweep.start_time, " to ", end_time,
+         " but must end after it starts");
+
+  const Affine end_from_start = composed(inverted(sweep.end.matrix), sweep.start.matrix);
+  const Turn turn = turn_of(end_from_start);
+  const Vector shift = column_of(end_from_start, 3);
+  for_each(
+      "quadriga::depth::deskew", exec, size, KOKKOS_LAMBDA(Index row) {
+        const double remaining = (end_time - times(row)) / duration;
+        const SineCosine angle = sine_cosine(remaining * turn.angle);
+        const Vector p = point_at(points, row);
+        const Vector moved = p * angle.cosine + turn.axis.cross(p) * angle.sine +
+                             turn.axis * (turn.axis.dot(p) * (1 - angle.cosine)) +
+                             shift * remaining;
+        // One NaN for all platforms: the ones that arithmetic makes differ in their bits.
+        const bool is_lost = !is_finite(moved.x + moved.y + moved.z);
+        const auto lost = bit_cast<double>(std::uint64_t{0x7ff8} << 48);
+        output.set(row, 0, is_lost ? lost : moved.x);
+        output.set(row, 1, is_lost ? lost : moved.y);
+        output.set(row, 2, is_lost ? lost : moved.z);
+      });
+}
+
+#define QUADRIGA_INSTANTIATE(Space)                                                        \
+  template void unproject(const Space&, const RealArray<2>&, const Viewpoint&,             \
+                          UnprojectedPoints<Space>&, DepthKind, Workspace<Space>&);        \
+  template void deskew(const Space&, const PointArray&, const RealArray<1>&, const Sweep&, \
+                       const WritablePoints&);
+QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+
+}  // namespace quadriga::detail

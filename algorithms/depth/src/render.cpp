@@ -1,0 +1,147 @@
+// The stages of a rendering in order: pose the scans, clear, draw, finish.
+#include <limits>
+#include <quadriga/depth.hpp>
+
+#include "cull.hpp"
+#include "finish.hpp"
+
+namespace quadriga::detail {
+namespace depth {
+
+void check_points(const char* caller, const PointArray& points) {
+  if (points.extent(0) > 0 && points.extent(1) < 3)
+    fail(caller, ": points has ", points.extent(1), " columns but needs x, y and z");
+  if (points.extent(0) > max_index)
+    fail(caller, ": ", points.extent(0), " points are more than the limit of ", max_index);
+}
+
+static void check_options(const RenderOptions& options) {
+  constexpr int widest = 255;
+  if (!(options.min_depth >= 0 && options.min_depth <= options.max_depth)) {
+    fail("render_depth: min_depth is ", options.min_depth, " and max_depth ", options.max_depth,
+         ", but 0 <= min_depth <= max_depth must hold");
+  }
+  if (options.splat_radius < 0 || options.splat_radius > widest)
+    fail("render_depth: splat_radius is ", options.splat_radius, " but must be from 0 to ", widest);
+  if (!(options.splat_size >= 0 && is_finite(options.splat_size)))
+    fail("render_depth: splat_size is ", options.splat_size,
+         " but must be finite and not negative");
+  if (options.splat_size > 0 && options.splat_radius == 0)
+    fail("render_depth: a splat_size needs a splat_radius as its limit");
+  const OcclusionFilter filter = options.occlusion_filter.value_or(OcclusionFilter{});
+  if (filter.radius < 1 || filter.radius > widest || !(filter.margin >= 0 && filter.margin < 1)) {
+    fail("render_depth: the occlusion filter's radius is ", filter.radius, " and its margin ",
+         filter.margin, ", but they must be from 1 to ", widest, " and from 0 to below 1");
+  }
+}
+
+static Optics make_optics(const Camera& camera, const RenderOptions& options) {
+  using Float = std::numeric_limits<float>;
+  const Index border = options.splat_radius;
+  const Canvas canvas{camera.width + 2 * border, camera.height + 2 * border, border};
+  const bool is_panorama = camera.model == CameraModel::equirectangular;
+  return {{camera, valid_radius(camera)},
+          canvas,
+          options.kind == DepthKind::range || is_panorama,
+          is_panorama && fabs(2 * pi * camera.fx - camera.width) < 1e-6 &&
+              fabs(2 * camera.cx + 1 - camera.width) < 1e-6,
+          max(options.min_depth, Float::min()),
+          min(options.max_depth, Float::max()),
+          static_cast<float>(options.splat_size * camera.fx / 2),
+          static_cast<float>(0.5 - min(float_error(camera, canvas), 0.5))};
+}
+
+static bool can_use_floats(const Optics& optics, const PointArray& points) {
+  return optics.lens.camera.model == CameraModel::pinhole && !optics.is_range &&
+         optics.splat_scale == 0 && optics.certainty > 0.45F && points.narrow.data;
+}
+
+template <class Space>
+Batches pose_scans(const Space& exec, const PointSource& source, const Viewpoint& viewpoint,
+                   Scratch<Space>& scratch) {
+  const auto rows = static_cast<Index>(source.points.extent(0));
+  const Position& origin = source.origin;
+  const Scan whole{{{{1, 0, 0, origin[0]}, {0, 1, 0, origin[1]}, {0, 0, 1, origin[2]}}}, rows};
+  check_pose("render_depth", "the cloud's origin", whole.world_from_points);
+  const Span<const Scan> scans = source.scans;
+  const auto poses = scratch.template take<ScanPose>(max<std::int64_t>(scans.size, 1));
+  for_each(
+      "quadriga::depth::pose_scans", exec, poses.size, KOKKOS_LAMBDA(Index k) {
+        poses[k] = pose_scan(viewpoint.camera, viewpoint.camera_from_world.matrix,
+                             scans.size > 0 ? scans[k] : whole);
+      });
+  const auto per_scan = static_cast<Index>(divide_up<std::int64_t>(rows / poses.size, batch_size));
+  return {poses, static_cast<Index>(rows / poses.size), per_scan,
+          static_cast<Index>(per_scan * poses.size)};
+}
+
+/// Clearing and merging an image for each thread pays only if many points fall to each pixel.
+static bool draws_apart(ThreadImages choice, std::int64_t points, std::int64_t pixels,
+                        int threads) {
+  if (choice != ThreadImages::automatic) return choice == ThreadImages::one_each;
+  return points > 8 * pixels * threads;
+}
+
+template <class Word, class Space>
+void render_into(const Space& exec, const PointSource& source, const Viewpoint& viewpoint,
+                 DepthImage<Space>& image, const RenderOptions& options,
+                 Workspace<Space>& workspace) {
+  Scratch scratch(exec, workspace);
+  const Optics optics = make_optics(viewpoint.camera, options);
+  const Canvas canvas = optics.canvas;
+  const ZBuffer<Word> buffer{scratch.template take<Word>(canvas.size())};
+  const Painter<Word> painter{source.points, source.indices, optics,
+                              pose_scans(exec, source, viewpoint, scratch), buffer};
+  const bool in_floats = can_use_floats(optics, source.points);
+  fill("quadriga::depth::clear", exec, buffer.words, ZBuffer<Word>::empty);
+
+  bool is_drawn = source.boxes.size > 0;
+  if (is_drawn) draw_map(exec, painter, in_floats, source.boxes, scratch);
+  if constexpr (is_concurrent<Space> && !is_gpu<Space>) {
+    const int threads = exec.concurrency();
+    if (!is_drawn &&
+        draws_apart(options.thread_images, source.points.extent(0), canvas.size(), threads)) {
+      draw_apart(exec, painter, in_floats,
+                 scratch.template take<Word>((threads - 1) * buffer.words.size));
+      is_drawn = true;
+    }
+  }
+  if (!is_drawn) draw(exec, painter, in_floats);
+
+  if (options.occlusion_filter)
+    remove_occluded(exec, buffer, canvas, *options.occlusion_filter,
+                    scratch.template take<bool>(canvas.size()));
+  const Unpack<Space, Word> unpack{buffer, canvas,
+                                   options.splat_size > 0 ? 0 : options.splat_radius,
+                                   as_span(image.depth), as_span(image.index)};
+  for_each("quadriga::depth::unpack", exec, unpack.tiles(), unpack);
+}
+
+}  // namespace depth
+
+template <class Space>
+void render(const Space& exec, const PointSource& source, const Viewpoint& viewpoint,
+            DepthImage<Space>& image, const RenderOptions& options, Workspace<Space>& workspace) {
+  const Region region("quadriga::depth::render");
+  const Camera& camera = viewpoint.camera;
+  depth::check_points("render_depth", source.points);
+  depth::check_camera("render_depth", camera);
+  depth::check_pose("render_depth", "camera_from_world", viewpoint.camera_from_world.matrix);
+  depth::check_options(options);
+  image.storage.fit(exec, image.depth, "quadriga::depth::depth", camera.height, camera.width);
+  image.index_limit = source.points.extent(0);
+  if (options.with_index) {
+    image.storage.fit(exec, image.index, "quadriga::depth::index", camera.height, camera.width);
+    depth::render_into<std::uint64_t>(exec, source, viewpoint, image, options, workspace);
+  } else {
+    image.index = {};
+    depth::render_into<std::uint32_t>(exec, source, viewpoint, image, options, workspace);
+  }
+}
+
+#define QUADRIGA_INSTANTIATE(Space)                                                            \
+  template void render(const Space&, const PointSource&, const Viewpoint&, DepthImage<Space>&, \
+                       const RenderOptions&, Workspace<Space>&);
+QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+
+}  // namespace quadriga::detail

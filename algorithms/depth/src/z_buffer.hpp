@@ -1,0 +1,47 @@
+// The nearest point so far in each pixel, as one integer: the bits of a positive float rise with
+// it, so a minimum finds the nearest point and, with the index below, the first of equals.
+#pragma once
+
+#include <quadriga/backends/cached_load.hpp>
+
+#include "projection.hpp"
+
+namespace quadriga::detail::depth {
+
+/// `Word` has 32 bits for depth alone and 64 for depth and index.
+template <class Word>
+struct ZBuffer {
+  static constexpr bool has_index = sizeof(Word) == 8;
+  static constexpr Word empty = ~Word{0};
+
+  Span<Word> words;
+
+  QUADRIGA_INLINE static Word pack(float depth, [[maybe_unused]] Index index) {
+    const Word bits = bit_cast<std::uint32_t>(depth);
+    if constexpr (has_index) {
+      return bits << 32 | static_cast<std::uint32_t>(index);
+    } else {
+      return bits;
+    }
+  }
+
+  QUADRIGA_INLINE static float depth_of(Word word) {
+    const auto bits = static_cast<std::uint32_t>(word >> (has_index ? 32 : 0));
+    return bit_cast<float>(bits == ~std::uint32_t{0} ? 0 : bits);
+  }
+
+  QUADRIGA_INLINE static Index index_of(Word word) { return static_cast<Index>(word); }
+
+  template <class Space>
+  QUADRIGA_INLINE Word peek(Index pixel) const {
+    return cached_load<Space>(&words[pixel]);
+  }
+
+  /// Words only fall, so one that loses to what was `seen` earlier needs no atomic. Most do.
+  template <class Space>
+  QUADRIGA_INLINE void offer(Index pixel, Word word, Word seen) const {
+    if (word < seen) Atomic<Space>::min(&words[pixel], word);
+  }
+};
+
+}  // namespace quadriga::detail::depth

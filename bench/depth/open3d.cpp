@@ -1,0 +1,44 @@
+// Open3D's project_to_depth_image as it comes. It allocates its image in each call.
+#include <open3d/t/geometry/Image.h>
+#include <open3d/t/geometry/PointCloud.h>
+
+#include "inputs.hpp"
+
+namespace quadriga::bench {
+namespace {
+
+Trial open3d_trial(const DepthCase& scene) {
+  using open3d::core::Tensor;
+  namespace geometry = open3d::t::geometry;
+  const Camera camera = scene.viewpoint.camera;
+  const geometry::PointCloud points(
+      Tensor(drive_on_host(scene), {scene.which.size, 3}, open3d::core::Float32));
+  // Open3D truncates to a pixel where we round.
+  const Tensor intrinsics(
+      std::vector<double>{camera.fx, 0, camera.cx + 0.5, 0, camera.fy, camera.cy + 0.5, 0, 0, 1},
+      {3, 3}, open3d::core::Float64);
+  std::vector<double> pose;
+  for (const auto& row : scene.viewpoint.camera_from_world.matrix.rows)
+    pose.insert(pose.end(), row, row + 4);
+  pose.insert(pose.end(), {0, 0, 0, 1});
+  const Tensor extrinsics(pose, {4, 4}, open3d::core::Float64);
+
+  const auto image = std::make_shared<geometry::Image>();
+  return {
+      [=, cloud = points]() mutable {
+        *image =
+            cloud.ProjectToDepthImage(camera.width, camera.height, intrinsics, extrinsics, 1, 1e9);
+      },
+      [=] {
+        const Tensor depths = image->AsTensor();
+        return Counters{{"filled", count_filled(depths.GetDataPtr<float>(), depths.NumElements())}};
+      }};
+}
+
+const Registration registration([] {
+  if (!data_file("")) return;
+  add(one_scan().which, "open3d", [] { return open3d_trial(one_scan()); });
+});
+
+}  // namespace
+}  // namespace quadriga::bench

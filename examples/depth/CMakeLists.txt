@@ -1,0 +1,1 @@
+quadriga_add_example(depth quadriga::depth)

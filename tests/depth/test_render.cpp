@@ -1,0 +1,232 @@
+#include <quadriga/io/calibration.hpp>
+#include <quadriga/io/cloud.hpp>
+
+#include "rendering.hpp"
+#include "street.hpp"
+
+namespace quadriga::test {
+namespace {
+
+const Viewpoint small_view{{4, 3, 2, 2, 1.5, 1}, {}};
+
+TEST_CASE("every camera with random options agrees with the reference", "[threads]") {
+  for (unsigned seed = 0; seed < 60; ++seed) {
+    INFO("seed " << seed);
+    const Viewpoint viewpoint{cameras()[seed % 2 == 0 ? 0 : seed / 2 % 5], some_pose()};
+    const RenderOptions options = random_options(seed);
+    const auto points = random_points(seed, 5000 + static_cast<int>(seed));
+    const Images expected = render_reference(points, viewpoint, options);
+    CHECK(expected.filled() > 30);
+    const Images found = seed % 7 == 0
+                             ? render_everywhere(std::vector<double>(points.begin(), points.end()),
+                                                 viewpoint, options)
+                             : render_everywhere(points, viewpoint, options);
+    CHECK(count_differences(found, expected) == 0);
+    CHECK(found.index.empty() != options.with_index);
+  }
+}
+
+TEST_CASE("points at the edges of pixels fall where double precision puts them", "[threads]") {
+  const Viewpoint viewpoint{{1900, 300, 1100.5, 1099.5, 951.2, 148.7}, some_pose()};
+  const Camera& camera = viewpoint.camera;
+  const WorldFromCamera world_from_camera = viewpoint.camera_from_world.inverse();
+  std::vector<float> points;
+  for (int row = 0; row <= camera.height; row += 3) {
+    for (int column = 0; column <= camera.width; column += 4) {
+      const double z = 0.5 + (7 * row + column) % 61;
+      for (const double value :
+           world_from_camera* Position{(column - 0.5 - camera.cx) / camera.fx * z,
+                                       (row - 0.5 - camera.cy) / camera.fy * z, z})
+        points.push_back(static_cast<float>(value));
+    }
+  }
+  CHECK(count_differences(render_everywhere(points, viewpoint),
+                          render_reference(points, viewpoint)) == 0);
+}
+
+TEST_CASE("ties go to the lowest index, halves round up, and hopeless points are dropped",
+          "[threads]") {
+  std::vector<float> points{NAN, 0, 1,  0,     INFINITY, 1,      0, 0, INFINITY, 0,  0,      0,
+                            0,   0, -1, 3e38F, 0,        1e-30F, 1, 0, 1,        -1, -0.75F, 1};
+  for (int i = 0; i < 5000; ++i) points.insert(points.end(), {0, 0, 2});
+  for (const auto kind : {DepthKind::z, DepthKind::range}) {
+    RenderOptions options = indexed();
+    options.kind = kind;
+    const Images images = render_everywhere(points, small_view, options);
+    CHECK(images.index == std::vector{7, -1, -1, -1, -1, -1, 8, -1, -1, -1, -1, -1});
+    CHECK(images.depth[6] == 2);
+  }
+  CHECK(render_everywhere(std::vector<float>{}, small_view).filled() == 0);
+  const Viewpoint panorama{equirectangular_camera(8, 1, -1, 1), {}};
+  CHECK(render_everywhere(std::vector<float>{0, 0, -3}, panorama).depth[0] == 3);
+}
+
+TEST_CASE("a map in UTM coordinates renders as it does at the origin") {
+  const Position utm{513'748, 5'403'125, 289};
+  const auto points = random_points(1, 20'000);
+  const auto turn = [](const Position& eye) {
+    return WorldFromCamera::from_quaternion({0.1, 0.5, 0.2, 0.8}, eye).inverse();
+  };
+  const Viewpoint here{cameras()[0], turn({1.25, 2.5, 0.75})};
+  const Viewpoint there{cameras()[0], turn({utm[0] + 1.25, utm[1] + 2.5, utm[2] + 0.75})};
+  std::vector<double> absolute;
+  for (std::size_t i = 0; i < points.size(); ++i) absolute.push_back(points[i] + utm[i % 3]);
+  const Images expected = render_everywhere(points, here);
+  CHECK(count_differences(render_everywhere(absolute, there), expected) == 0);
+  on_each_space([&](auto exec) {
+    const auto relative = upload_points(exec, points);
+    CHECK(count_differences(render(exec, Cloud(exec, relative, utm), there, indexed()), expected) ==
+          0);
+  });
+}
+
+TEST_CASE("the valid radius is where a lens stops rising") {
+  Camera camera{10, 10, 5, 5, 5, 5, CameraModel::radial_tangential, {-1.0 / 3}};
+  CHECK_NEAR(valid_radius(camera), 1, 1e-12);
+  camera.model = CameraModel::fisheye;
+  CHECK_NEAR(valid_radius(camera), 1, 1e-12);
+  camera.distortion[0] = 0.1;
+  CHECK_NEAR(valid_radius(camera), std::acos(-1.0), 1e-12);
+  camera.model = CameraModel::radial_tangential;
+  CHECK(std::isinf(valid_radius(camera)));
+  camera.distortion[5] = -0.25;  // a pole
+  CHECK_NEAR(valid_radius(camera), 2, 1e-12);
+}
+
+#ifdef QUADRIGA_HAS_OPENCV
+TEST_CASE("each lens puts points in the pixels that OpenCV does") {
+  for (int model = 0; model < 4; ++model) {
+    const Camera camera = cameras()[model];
+    const auto points = random_points(model, 30'000);
+    std::vector<Position> positions;
+    for (std::size_t i = 0; i < points.size(); i += 3)
+      positions.push_back({points[i], points[i + 1], points[i + 2]});
+    const auto theirs = project_with_opencv(camera, positions);
+    const Images ours = render_everywhere(points, {camera, {}});
+    CHECK(ours.filled() > 1000);
+    int wrong = 0;
+    for (int pixel = 0; pixel < camera.width * camera.height; ++pixel) {
+      if (ours.index[pixel] == no_point) continue;
+      const auto [u, v] = theirs[ours.index[pixel]];
+      wrong += std::floor(v + 0.5) * camera.width + std::floor(u + 0.5) != pixel;
+    }
+    CHECK(wrong == 0);
+  }
+}
+#endif
+
+TEST_CASE("KITTI's unrectified camera sees no points that are behind it or folded back") {
+  const auto folder = data_file("depth/");
+  if (!folder) return;
+  const io::Calibration calibration =
+      io::read_calibration(*folder + "kitti_raw_calib", {"2", false, {}, {}});
+  const Viewpoint viewpoint{calibration.camera, {calibration.camera_from_sensor().matrix}};
+  const Camera& camera = viewpoint.camera;
+  const auto points = io::read_cloud(*folder + "kitti_object/velodyne/000001.bin").points;
+  std::vector<Position> positions;
+  for (std::size_t i = 0; i < points.size(); i += 3)
+    positions.push_back(viewpoint.camera_from_world *
+                        Position{points[i], points[i + 1], points[i + 2]});
+  const auto is_inside = [&](Pixel p) {
+    return p.u >= -0.5 && p.u < camera.width - 0.5 && p.v >= -0.5 && p.v < camera.height - 0.5;
+  };
+  const double radius = valid_radius(camera);
+  CHECK(std::count_if(positions.begin(), positions.end(), [&](const Position& p) {
+          return is_inside(project(camera, radius, p));
+        }) == 22'111);
+  CHECK(count_differences(render_everywhere(points, viewpoint),
+                          render_reference(points, viewpoint)) == 0);
+#ifdef QUADRIGA_HAS_OPENCV
+  const auto theirs = project_with_opencv(camera, positions);
+  CHECK(std::count_if(theirs.begin(), theirs.end(), is_inside) == 50'897);
+#endif
+}
+
+TEST_CASE("the occlusion filter removes what a ray cast says is hidden", "[slow]") {
+  const support::Street street;
+  std::vector<float> points;
+  for (int k = 0; k < 8; ++k) {
+    const Position sensor{-2.0 + 2 * k, 0, 1.9};
+    const auto scan = street.scan(sensor, 64, 1000);
+    for (std::size_t i = 0; i < scan.size(); ++i)
+      points.push_back(static_cast<float>(scan[i] + sensor[i % 3]));
+  }
+  const Position eye{0, 0, 1.6};
+  RenderOptions options = indexed();
+  const Images before = render_everywhere(points, support::Street::viewpoint(eye), options);
+  options.occlusion_filter = OcclusionFilter{};
+  const Images after = render_everywhere(points, support::Street::viewpoint(eye), options);
+  double hidden = 0, removed = 0, both = 0;
+  for (std::size_t pixel = 0; pixel < before.index.size(); ++pixel) {
+    if (before.index[pixel] == no_point) continue;
+    const float* p = &points[3 * before.index[pixel]];
+    const bool is_hidden = street.cast(eye, {p[0] - eye[0], p[1] - eye[1], p[2] - eye[2]}) < 0.999;
+    const bool is_removed = after.index[pixel] == no_point;
+    hidden += is_hidden;
+    removed += is_removed;
+    both += is_hidden && is_removed;
+  }
+  INFO(before.filled() << " filled, " << hidden << " hidden, " << removed << " removed, " << both
+                       << " both");
+  CHECK(both / removed > 0.99);  // precision
+  CHECK(both / hidden > 0.97);   // recall
+}
+
+TEST_CASE("bad cameras, poses and options are refused by name") {
+  on_each_space([](auto exec) {
+    const auto points = upload_points(exec, std::vector<float>{0, 0, 1});
+    const auto with = [&](auto change) {
+      Viewpoint viewpoint = small_view;
+      RenderOptions options;
+      change(viewpoint, options);
+      render(exec, points, viewpoint, options);
+    };
+    CHECK_ERROR(with([](Viewpoint& v, RenderOptions&) { v.camera.width = 0; }), "0 x 3 pixels");
+    CHECK_ERROR(with([](Viewpoint& v, RenderOptions&) { v.camera.fy = NAN; }), "fx, fy");
+    CHECK_ERROR(with([](Viewpoint& v, RenderOptions&) { v.camera.distortion[1] = 1; }),
+                "distortion[1] is 1");
+    CHECK_ERROR(
+        with([](Viewpoint& v, RenderOptions&) { v.camera_from_world.matrix.rows[1][1] = 2; }),
+        "camera_from_world is not a rotation");
+    CHECK_ERROR(with([](Viewpoint&, RenderOptions& o) { o.max_depth = -1; }), "max_depth -1");
+    CHECK_ERROR(with([](Viewpoint&, RenderOptions& o) { o.splat_radius = 256; }),
+                "splat_radius is 256");
+    CHECK_ERROR(with([](Viewpoint&, RenderOptions& o) { o.splat_size = 1; }),
+                "needs a splat_radius");
+    CHECK_ERROR(with([](Viewpoint&, RenderOptions& o) { o.occlusion_filter = OcclusionFilter{0}; }),
+                "radius is 0");
+    CHECK_ERROR(render(exec, upload(exec, std::vector<float>(2), 1, 2), small_view), "2 columns");
+  });
+}
+
+TEST_CASE("rendering keeps to its instance, its workspace and 8 bytes a pixel, in any layout") {
+  const auto points = random_points(2, 3000);
+  std::vector<float> padded;
+  for (std::size_t i = 0; i < points.size(); i += 3)
+    padded.insert(padded.end(), {points[i], points[i + 1], points[i + 2], NAN});
+  const std::vector<Viewpoint> viewpoints{{cameras()[0], some_pose()}, {cameras()[3], {}}};
+  const Images expected[] = {render_everywhere(points, viewpoints[0]),
+                             render_everywhere(points, viewpoints[1])};
+  on_each_own_instance([&](auto exec) {
+    using Space = decltype(exec);
+    std::vector<DepthImage<Space>> images;
+    Workspace<Space> workspace;
+    in_each_layout(
+        exec, padded,
+        [&](auto view) {
+          check_warm_call(exec, [&](const Space& on) {
+            render_depth(on, view, viewpoints, images, indexed(), workspace);
+          });
+          for (const int k : {0, 1})
+            CHECK(same_bits({download(exec, images[k].depth), download(exec, images[k].index)},
+                            expected[k]));
+        },
+        points.size() / 3, 4);
+    CHECK(workspace.bytes() <= 8 * expected[0].depth.size() + 8192);
+  });
+  check_two_instances(
+      [&](auto exec) { return render(exec, upload_points(exec, points), viewpoints[0]).depth; });
+}
+
+}  // namespace
+}  // namespace quadriga::test

@@ -1,0 +1,1 @@
+target_sources(quadriga_cli PRIVATE depth_command.cpp)

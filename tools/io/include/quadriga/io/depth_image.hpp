@@ -1,0 +1,20 @@
+// Files and pictures of (height, width) depth images, in which 0 is empty.
+#pragma once
+
+#include <quadriga/io/array.hpp>
+#include <string>
+
+namespace quadriga::io {
+
+/// Writes KITTI's 16-bit PNG of depth x 256. Depths of 256 and more do not fit: they are written as
+/// empty, and their number is returned.
+[[nodiscard]] std::int64_t write_kitti_png(const std::string& path, const Array<float>& depth);
+
+void write_pfm(const std::string& path, const Array<float>& depth);
+
+/// Colours the filled pixels, from red near to blue far, over a photograph of the same size as
+/// read_image gives it, or over black.
+Array<std::uint8_t> colour_depth(const Array<float>& depth,
+                                 const Array<std::uint16_t>* photograph = nullptr);
+
+}  // namespace quadriga::io
