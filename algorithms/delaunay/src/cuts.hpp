@@ -12,7 +12,7 @@
 
 namespace quadriga::detail::delaunay {
 
-inline constexpr int cut_budget = 200;  // triangles visited
+inline constexpr int cut_budget = 160;  // triangles visited
 
 QUADRIGA_INLINE bool is_surely_outside_disc(Point a, Point b, Point p) {
   const Point u = a - p, v = b - p;
@@ -49,10 +49,11 @@ QUADRIGA_INLINE bool shrink_to_cross_edge(const HalfEdges& mesh, Index& moving, 
   return false;
 }
 
-/// Turns `edge` around its origin to a triangle in conflict with p. None is if all lie on a line.
-QUADRIGA_INLINE bool turn_to_conflict(const HalfEdges& mesh, Index& edge, Point p) {
+/// Turns `edge` around its origin to a triangle in conflict with `tested`. None is if all lie on a
+/// line.
+QUADRIGA_INLINE bool turn_to_conflict(const HalfEdges& mesh, Index& edge, Index tested) {
   const Index start = edge;
-  while (!mesh.in_conflict(edge, p)) {
+  while (!mesh.in_conflict(edge, tested)) {
     edge = mesh.turn(edge);
     if (edge == start) return false;
   }
@@ -67,9 +68,7 @@ QUADRIGA_INLINE bool try_cut(const HalfEdges& mesh, Index middle, Index left, In
   if (!shrink_to_cross_edge(mesh, left, right)) return false;
   if (mesh.origin(left) >= middle) exchange_values(left, right);
   const Index a = mesh.origin(left), b = mesh.origin(right);
-  if (!turn_to_conflict(mesh, left, mesh.points[b]) ||
-      !turn_to_conflict(mesh, right, mesh.points[a]))
-    return false;
+  if (!turn_to_conflict(mesh, left, b) || !turn_to_conflict(mesh, right, a)) return false;
   Zipper zipper{{true, a, left}, {false, b, previous(right)}};
   const Step step = advance(mesh, zipper);
   if (step.corner == none) return false;

@@ -21,6 +21,12 @@ QUADRIGA_INLINE bool is_supported(double coordinate) {
 
 QUADRIGA_INLINE bool is_supported(Point p) { return is_supported(p.x) && is_supported(p.y); }
 
+/// What a - b loses in rounding (Knuth).
+QUADRIGA_INLINE double subtraction_error(double a, double b) {
+  const double rounded = a - b, b_part = a - rounded;
+  return (a - (rounded + b_part)) + (b_part - b);
+}
+
 namespace exact {
 
 using Int128 = __int128_t;
@@ -37,10 +43,7 @@ class CommonGrid {
   }
 
   QUADRIGA_INLINE std::int64_t difference(double a, double b) {
-    const double rounded = a - b;
-    const double b_part = a - rounded;
-    const double error = (a - (rounded + b_part)) + (b_part - b);
-    return whole(rounded * scale_) + whole(error * scale_);
+    return whole((a - b) * scale_) + whole(subtraction_error(a, b) * scale_);
   }
 
   QUADRIGA_INLINE bool all_fitted() const { return all_fitted_; }

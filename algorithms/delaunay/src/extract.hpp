@@ -10,14 +10,24 @@ namespace quadriga::detail::delaunay {
 
 QUADRIGA_INLINE Index used_places(const Status& status) { return 2 * status.distinct_points - 2; }
 
-/// Counts the real triangles before each place, and completes the status.
+/// Counts the real triangles before each place, and completes the status. A CPU finds the ghosts
+/// by walking the hull, which spares it a pass over the mesh.
 template <class Space>
-void rank_triangles(const Space& exec, HalfEdges mesh, Status* status, Span<Index> rank,
-                    Workspace<Space>& workspace) {
+void rank_triangles(const Space& exec, Strategy strategy, HalfEdges mesh, Status* status,
+                    Span<Index> rank, Workspace<Space>& workspace) {
   for_each(
       "quadriga::delaunay::extract::flag", exec, rank.size, KOKKOS_LAMBDA(Index t) {
         const auto origin = [&](int corner) { return mesh.origin(half_edge(t, corner)); };
-        rank[t] = t < used_places(*status) && (origin(0) | origin(1) | origin(2)) >= 0;
+        rank[t] = t < used_places(*status) &&
+                  (!strategy.for_many_threads || (origin(0) | origin(1) | origin(2)) >= 0);
+      });
+  for_each(
+      "quadriga::delaunay::extract::ghosts", exec, strategy.for_many_threads ? 0 : 1,
+      KOKKOS_LAMBDA(Index) {
+        if (status->hull_start == none) return;
+        for (Index edge = status->hull_start; rank[triangle_of(edge)] == 1;
+             edge = mesh.twin(next(edge)))
+          rank[triangle_of(edge)] = 0;
       });
   exclusive_scan(exec, rank, workspace);
   for_each(

@@ -71,18 +71,19 @@ struct HalfEdges {
   /// The next half-edge counter-clockwise around the origin of `edge`.
   QUADRIGA_INLINE Index turn(Index edge) const { return twin(previous(edge)); }
 
-  /// Whether p, which is outside the hull, is in the circle of the counter-clockwise (u, v, w). A
-  /// ghost's circle is the open half-plane beyond its edge.
-  QUADRIGA_INLINE bool in_conflict(Index u, Index v, Index w, Point p) const {
+  /// Whether `tested`, which is outside the hull, is in the circle of the counter-clockwise (u, v,
+  /// w). A ghost's circle is the open half-plane beyond its edge.
+  QUADRIGA_INLINE bool in_conflict(Index u, Index v, Index w, Index tested) const {
+    const Point p = points[tested];
     if ((u | v | w) >= 0) return in_circle(points[u], points[v], points[w], p);
     const Index from = u == infinite ? v : v == infinite ? w : u;
     const Index to = u == infinite ? w : v == infinite ? u : v;
     return orientation(points[from], points[to], p) > 0;
   }
 
-  QUADRIGA_INLINE bool in_conflict(Index edge, Point p) const {
+  QUADRIGA_INLINE bool in_conflict(Index edge, Index tested) const {
     const HalfEdge* const edges = triangles[triangle_of(edge)].edges;
-    return in_conflict(edges[0].origin, edges[1].origin, edges[2].origin, p);
+    return in_conflict(edges[0].origin, edges[1].origin, edges[2].origin, tested);
   }
 };
 

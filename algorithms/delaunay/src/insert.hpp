@@ -28,7 +28,6 @@ QUADRIGA_INLINE Index extend_chain(const HalfEdges& mesh, Index vertex, Index ti
 /// The cavity is a tree, walked in order. A triangle waits on a stack, threaded through the notes,
 /// until its second edge is taken; its place is then free for the next triangle of the fan.
 QUADRIGA_INLINE Index insert_vertex(const HalfEdges& mesh, Index vertex, Index entry) {
-  const Point p = mesh.points[vertex];
   const Index first = 2 * vertex - 2, spare = first + 1;
   // The entry triangle has two edges to keep waiting; the spare place holds the last.
   mesh.at(half_edge(spare, 0)) = mesh.at(previous(entry));
@@ -42,7 +41,7 @@ QUADRIGA_INLINE Index insert_vertex(const HalfEdges& mesh, Index vertex, Index e
   for (;;) {
     const Index second = previous(outside);
     const Index apex = mesh.origin(second);
-    if (mesh.in_conflict(to, from, apex, p)) {
+    if (mesh.in_conflict(to, from, apex, vertex)) {
       mesh.note(triangle_of(outside)).link = waiting;
       waiting = second;
       to = apex;
@@ -93,22 +92,11 @@ QUADRIGA_INLINE Extremes triangulate_subset(const HalfEdges& mesh, const Layout&
   }
   Index tip = extend_chain(mesh, begin + 1, none);
   for (Index vertex = begin + 2; vertex < end; ++vertex) {
-    const Point p = mesh.points[vertex];
-    const Index entry = mesh.in_conflict(tip, p) ? tip : mesh.twin(tip);
-    const bool on_line = entry != tip && !mesh.in_conflict(entry, p);
+    const Index entry = mesh.in_conflict(tip, vertex) ? tip : mesh.twin(tip);
+    const bool on_line = entry != tip && !mesh.in_conflict(entry, vertex);
     tip = on_line ? extend_chain(mesh, vertex, tip) : insert_vertex(mesh, vertex, entry);
   }
   return link_corners(mesh, layout, tip);
-}
-
-template <class Space>
-void triangulate_subsets(const Space& exec, Plan plan, HalfEdges mesh, Layout layout) {
-  for_each(
-      "quadriga::delaunay::insert", exec, plan.max_subsets(), KOKKOS_LAMBDA(Index s) {
-        if (s >= layout.status->subsets) return;
-        const Subset subset = layout.subsets[s];
-        layout.extremes[s] = triangulate_subset(mesh, layout, subset.begin, subset.end);
-      });
 }
 
 }  // namespace quadriga::detail::delaunay

@@ -35,7 +35,7 @@ inline double modelled_cost(std::int64_t n, int bits) {
 
 inline Plan make_plan(std::int64_t n, std::int64_t subsets) {
   if (subsets == 0) {
-    int best = 5;
+    int best = 6;
     for (int bits = best; bits <= 12; ++bits) {
       if (modelled_cost(n, bits) < modelled_cost(n, best)) best = bits;
     }

@@ -30,7 +30,7 @@ struct Bank {
     edge = mesh.twin(is_left ? previous(edge) : next(edge));
   }
   /// Passes the triangles whose circles hold the other end of the cross edge.
-  QUADRIGA_INLINE void pass_conflicts(const HalfEdges& mesh, Point other_end) {
+  QUADRIGA_INLINE void pass_conflicts(const HalfEdges& mesh, Index other_end) {
     if (edge == none) return;
     while (mesh.in_conflict(edge, other_end)) turn(mesh);
   }
@@ -58,8 +58,8 @@ QUADRIGA_INLINE Index bank_edge(Index triangle, bool on_left) {
 /// Moves to the next cross edge.
 QUADRIGA_INLINE Step advance(const HalfEdges& mesh, Zipper& zipper) {
   const Point a = mesh.points[zipper.left.pivot], b = mesh.points[zipper.right.pivot];
-  zipper.left.pass_conflicts(mesh, b);
-  zipper.right.pass_conflicts(mesh, a);
+  zipper.left.pass_conflicts(mesh, zipper.right.pivot);
+  zipper.right.pass_conflicts(mesh, zipper.left.pivot);
   const Index left = zipper.left.candidate(mesh), right = zipper.right.candidate(mesh);
   if (left == infinite && right == infinite) return {none, none, false};
   const bool on_left = right == infinite || (left != infinite && !in_circle(a, b, mesh.points[left],
@@ -100,12 +100,18 @@ QUADRIGA_INLINE Piece first_piece(const HalfEdges& mesh, const Gap& gap) {
           none};
 }
 
+struct NoObserver {
+  QUADRIGA_INLINE void operator()(const HalfEdges&, const Zipper&) const {}
+};
+
 /// Follows the seam to its end, or through the first triangle that already has a note: the next
 /// piece starts above that one.
-QUADRIGA_INLINE void trace(const HalfEdges& mesh, Index middle, Piece& piece) {
+template <class Observer>
+QUADRIGA_INLINE void trace(const HalfEdges& mesh, Index middle, Piece& piece, Observer on_step) {
   Zipper zipper = piece.zipper;
   Index below = piece.below, below_corner = piece.below_corner;
   for (;;) {
+    on_step(mesh, zipper);
     const Step step = advance(mesh, zipper);
     const Index triangle = step.corner == none ? upper_ghost(middle) : triangle_of(step.corner);
     if (below_corner == none) {
@@ -169,9 +175,10 @@ QUADRIGA_INLINE Bridge start_of(const Piece& piece) {
 }
 
 /// A whole merge by one thread.
-QUADRIGA_INLINE void merge(const HalfEdges& mesh, const Gap& gap) {
+template <class Observer = NoObserver>
+QUADRIGA_INLINE void merge(const HalfEdges& mesh, const Gap& gap, Observer on_step = {}) {
   Piece piece = first_piece(mesh, gap);
-  trace(mesh, gap.middle, piece);
+  trace(mesh, gap.middle, piece, on_step);
   link(mesh, gap.middle, piece);
   build_bridges(mesh, gap, start_of(piece));
   commit(mesh, gap.middle, piece);

@@ -113,10 +113,10 @@ void sort_by_buckets(const Space& exec, CheckedPoints<Space> input, Borders bord
   scatter_to_zones(exec, input, borders, blocks, records, offsets, sorted.first_occurrence,
                    workspace);
 
-  for_each_task("quadriga::delaunay::partition::sort", exec, zones, [=](Index zone) {
+  const auto sort_zone = [=](Index zone, Index spare_begin) {
     const Index begin = offsets[zone * blocks.count], end = offsets[(zone + 1) * blocks.count];
-    const Index own = is_concurrent<Space> ? begin : 0;  // one thread keeps its spare in the cache
-    sort_records(records.data + begin, spare.data + own, counts.data + own, end - begin);
+    sort_records(records.data + begin, spare.data + spare_begin, counts.data + spare_begin,
+                 end - begin);
     Index kept = begin;
     for (Index i = begin; i < end; ++i) {
       if (kept > begin && records[i].point() == records[kept - 1].point()) {
@@ -126,6 +126,12 @@ void sort_by_buckets(const Space& exec, CheckedPoints<Space> input, Borders bord
       }
     }
     sorted.zone_begin[zone] = kept - begin;
+  };
+  // The zones of a task share their spare room, which so stays in the cache.
+  const EvenSplit tasks{zones, min(zones, 4 * exec.concurrency())};
+  for_each_task("quadriga::delaunay::partition::sort", exec, tasks.count, [=](Index task) {
+    for (Index zone = tasks.begin(task); zone < tasks.end(task); ++zone)
+      sort_zone(zone, offsets[tasks.begin(task) * blocks.count]);
   });
   exclusive_scan(exec, sorted.zone_begin, workspace);
   for_each_task("quadriga::delaunay::partition::compact", exec, zones, [=](Index zone) {

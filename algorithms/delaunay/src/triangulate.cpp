@@ -1,8 +1,8 @@
 // The four stages of Vasileiou and Psarakis. The host only launches until it needs the mesh's size.
 #include "canonical.hpp"
 #include "extract.hpp"
-#include "insert.hpp"
-#include "merge.hpp"
+#include "merge_subsets.hpp"
+#include "merge_zones.hpp"
 #include "sort_by_buckets.hpp"
 #include "sort_by_radix.hpp"
 #include "unsupported_point.hpp"
@@ -31,16 +31,19 @@ void partition(const Space& exec, Plan plan, Strategy strategy, PointSource poin
 template <class Space>
 void join_all(const Space& exec, Plan plan, Strategy strategy, HalfEdges mesh, Layout layout,
               Status* status, Workspace<Space>& workspace) {
+  Scratch scratch(exec, workspace);
+  mesh.corners = scratch.template take<Corner>(plan.points);
+  const auto cuts = scratch.template take<Cut>(strategy.for_many_threads ? max_cuts(plan) : 0);
   {
     const Region region("quadriga::delaunay::insert");
-    triangulate_subsets(exec, plan, mesh, layout);
+    triangulate_subsets(exec, plan, strategy, mesh, layout);
   }
   {
     const Region region("quadriga::delaunay::merge_subsets");
-    merge_subsets(exec, plan, mesh, layout);
+    merge_subsets(exec, plan, strategy, mesh, layout, cuts);
   }
   const Region region("quadriga::delaunay::merge_zones");
-  merge_zones(exec, plan, strategy, mesh, layout, workspace);
+  merge_zones(exec, plan, strategy, mesh, layout, cuts);
   for_each(
       "quadriga::delaunay::merge_zones::hull_start", exec, 1, KOKKOS_LAMBDA(Index) {
         status->hull_start = mesh.corners[layout.extremes[0].least].to_infinity;
@@ -68,7 +71,7 @@ void extract(const Space& exec, Strategy strategy, PointSource points, HalfEdges
   const auto n = static_cast<Index>(points.size());
   Scratch scratch(exec, workspace);
   const auto rank = scratch.template take<Index>(2 * n);
-  rank_triangles(exec, edges, device_status, rank, workspace);
+  rank_triangles(exec, strategy, edges, device_status, rank, workspace);
   const Status status = read_back(exec, device_status);
   if (status.first_bad_point < n)
     fail_on_unsupported(exec, "points", points, status.first_bad_point, workspace);
@@ -102,12 +105,8 @@ void build_mesh(const Space& exec, Plan plan, Strategy strategy, PointSource poi
                       scratch.template take<Extremes>(plan.max_subsets())};
   partition(exec, plan, strategy, points, status, sorted, layout, workspace);
 
-  HalfEdges edges{sorted.points, scratch.template take<Triangle>(2 * n), {}};
-  {
-    Scratch while_merging(exec, workspace);
-    edges.corners = while_merging.template take<Corner>(n);
-    join_all(exec, plan, strategy, edges, layout, status, workspace);
-  }
+  const HalfEdges edges{sorted.points, scratch.template take<Triangle>(2 * n), {}};
+  join_all(exec, plan, strategy, edges, layout, status, workspace);
   extract(exec, strategy, points, edges, sorted, status, mesh, workspace);
 }
 
@@ -115,8 +114,9 @@ void build_mesh(const Space& exec, Plan plan, Strategy strategy, PointSource poi
 inline std::int64_t scratch_bytes(Plan plan) {
   constexpr std::int64_t per_point =
       sizeof(Point) + 2 * sizeof(Index) + 2 * sizeof(Triangle) + sizeof(Corner);
-  constexpr std::int64_t per_subset = sizeof(Subset) + sizeof(Extremes) + sizeof(Cut);
-  return per_point * plan.points + per_subset * (plan.max_subsets() + plan.zones) + (1 << 14);
+  constexpr std::int64_t per_subset = sizeof(Subset) + sizeof(Extremes);
+  return per_point * plan.points + per_subset * (plan.max_subsets() + plan.zones) +
+         std::int64_t{sizeof(Cut)} * max_cuts(plan) + (1 << 14);
 }
 
 template <class Space>

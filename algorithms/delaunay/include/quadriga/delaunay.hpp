@@ -1,4 +1,8 @@
 // Delaunay triangulation in the plane, and what can be done with the mesh. See docs/delaunay.md.
 #pragma once
 
+#include <quadriga/delaunay/edges.hpp>
+#include <quadriga/delaunay/locate.hpp>
 #include <quadriga/delaunay/triangulate.hpp>
+#include <quadriga/delaunay/validate.hpp>
+#include <quadriga/delaunay/voronoi.hpp>

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <quadriga/delaunay/mesh_source.hpp>
+
+namespace quadriga {
+
+template <class Space>
+struct MeshEdges {
+  /// (e, 2): each edge once, its smaller index first. Collinear points give their chain.
+  detail::ResultView<std::int32_t* [2], Space> vertices;
+
+  detail::ResultStorage storage;
+};
+
+namespace detail::delaunay {
+template <class Space>
+void list_edges(const Space& exec, MeshSource mesh, MeshEdges<Space>& edges,
+                Workspace<Space>& workspace);
+}
+
+/// Does not block.
+template <class Space>
+void mesh_edges(const Space& exec, const Mesh<Space>& mesh, MeshEdges<Space>& edges,
+                Workspace<Space>& workspace) {
+  detail::delaunay::list_edges(exec, detail::delaunay::as_source(mesh), edges, workspace);
+}
+
+/// Blocks.
+template <class Space>
+MeshEdges<Space> mesh_edges(const Space& exec, const Mesh<Space>& mesh) {
+  return detail::delaunay::in_one_call<MeshEdges<Space>>(
+      exec, [&](auto& edges, auto& workspace) { mesh_edges(exec, mesh, edges, workspace); });
+}
+
+}  // namespace quadriga

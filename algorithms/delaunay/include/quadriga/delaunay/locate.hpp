@@ -1,0 +1,97 @@
+// Point location and linear interpolation. A query's coordinate counts as 0 below 2^-200; a query
+// that is not finite is outside.
+#pragma once
+
+#include <limits>
+#include <quadriga/delaunay/mesh_source.hpp>
+
+namespace quadriga {
+
+template <class Space>
+struct Locations {
+  /// (q): the first triangle that holds each query, borders included, decided exactly; -1 outside.
+  detail::ResultView<std::int32_t*, Space> triangles;
+  /// (q, 3): the query's barycentric coordinates in it; 0 outside.
+  detail::ResultView<double* [3], Space> weights;
+
+  detail::ResultStorage storage;
+};
+
+/// Entry (row, column) of a raster stands at (x + column * step_x, y + row * step_y).
+struct RasterGrid {
+  double x = 0, y = 0;
+  double step_x = 1, step_y = 1;
+};
+
+struct InterpolationOptions {
+  double outside_value = std::numeric_limits<double>::quiet_NaN();
+};
+
+namespace detail::delaunay {
+
+template <class Space>
+void locate(const Space& exec, MeshSource mesh, PointSource queries, Locations<Space>& locations,
+            Workspace<Space>& workspace);
+template <class Space>
+void interpolate(const Space& exec, MeshSource mesh, Reals<1> values, PointSource queries,
+                 Strided<double, 1> result, double outside, Workspace<Space>& workspace);
+template <class Space>
+void interpolate(const Space& exec, MeshSource mesh, Reals<1> values, RasterGrid grid,
+                 Strided<double, 2> result, double outside, Workspace<Space>& workspace);
+
+}  // namespace detail::delaunay
+
+/// Finds each row of the (q, 2) View `queries` in the mesh. Does not block.
+template <class Space, class Points, class Queries>
+void locate(const Space& exec, const Points& points, const Mesh<Space>& mesh,
+            const Queries& queries, Locations<Space>& locations, Workspace<Space>& workspace) {
+  using namespace detail::delaunay;
+  detail::delaunay::locate(exec, as_source_with(mesh, points), as_points<Space>(queries, "queries"),
+                           locations, workspace);
+}
+
+/// Blocks.
+template <class Space, class Points, class Queries>
+Locations<Space> locate(const Space& exec, const Points& points, const Mesh<Space>& mesh,
+                        const Queries& queries) {
+  return detail::delaunay::in_one_call<Locations<Space>>(exec, [&](auto& found, auto& workspace) {
+    locate(exec, points, mesh, queries, found, workspace);
+  });
+}
+
+/// Interpolates `values`, one for each point, linearly over the triangles. `where` is a (q, 2) View
+/// of queries with a (q) `result`, or a RasterGrid with a (rows, columns) one. Does not block.
+template <class Space, class Points, class Values, class Where, class Result>
+void interpolate(const Space& exec, const Points& points, const Mesh<Space>& mesh,
+                 const Values& values, const Where& where, const Result& result,
+                 const InterpolationOptions& options, Workspace<Space>& workspace) {
+  using namespace detail::delaunay;
+  constexpr bool on_raster = std::is_same_v<Where, RasterGrid>;
+  static_assert(detail::is_view_of<Space, Values, 1, float, double>(),
+                "quadriga: values must be an (n) View of float or double that the execution space "
+                "can read");
+  static_assert(detail::is_view_of < Space, Result, on_raster ? 2 : 1, double > (),
+                "quadriga: result must be a View of double in the execution space's reach: (q) for "
+                "queries, (rows, columns) for a RasterGrid");
+  const auto run = [&](auto places) {
+    detail::delaunay::interpolate(exec, as_source_with(mesh, points), as_reals(values), places,
+                                  detail::as_output(result), options.outside_value, workspace);
+  };
+  if constexpr (on_raster) {
+    run(where);
+  } else {
+    run(as_points<Space>(where, "queries"));
+  }
+}
+
+/// Blocks.
+template <class Space, class Points, class Values, class Where, class Result>
+void interpolate(const Space& exec, const Points& points, const Mesh<Space>& mesh,
+                 const Values& values, const Where& where, const Result& result,
+                 const InterpolationOptions& options = {}) {
+  Workspace<Space> workspace;
+  interpolate(exec, points, mesh, values, where, result, options, workspace);
+  exec.fence();
+}
+
+}  // namespace quadriga

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <quadriga/delaunay/triangulate.hpp>
+
+namespace quadriga::detail::delaunay {
+
+/// A finished mesh as kernels read it. Entry 3t + k of `triangles` is called a corner.
+struct MeshSource {
+  PointSource points;
+  Span<const Index> triangles, neighbours, hull, first_occurrence;
+
+  QUADRIGA_INLINE Index triangle_count() const { return static_cast<Index>(triangles.size / 3); }
+  QUADRIGA_INLINE Index point_count() const { return static_cast<Index>(first_occurrence.size); }
+  QUADRIGA_INLINE Index vertex(Index t, int k) const { return triangles[3 * t + k % 3]; }
+  QUADRIGA_INLINE Index across(Index t, int k) const { return neighbours[3 * t + k % 3]; }
+  QUADRIGA_INLINE Point point(Index t, int k) const { return points[vertex(t, k)]; }
+  QUADRIGA_INLINE int position_of(Index v, Index t) const {
+    return vertex(t, 0) == v ? 0 : vertex(t, 1) == v ? 1 : 2;
+  }
+};
+
+template <class Space>
+MeshSource as_source(const Mesh<Space>& mesh, PointSource points = {}) {
+  return {points, as_span(mesh.triangles), as_span(mesh.neighbours), as_span(mesh.hull),
+          as_span(mesh.first_occurrence)};
+}
+
+template <class Space, class Points>
+MeshSource as_source_with(const Mesh<Space>& mesh, const Points& points) {
+  if (points.extent(0) != mesh.first_occurrence.extent(0))
+    fail("points: there are ", points.extent(0), ", but the mesh was made from ",
+         mesh.first_occurrence.extent(0));
+  return as_source(mesh, as_points<Space>(points, "points"));
+}
+
+/// Calls fill(result, workspace) on new ones, and waits.
+template <class Result, class Space, class Fill>
+Result in_one_call(const Space& exec, const Fill& fill) {
+  Result result;
+  Workspace<Space> workspace;
+  fill(result, workspace);
+  exec.fence();
+  return result;
+}
+
+}  // namespace quadriga::detail::delaunay

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <quadriga/delaunay/mesh_source.hpp>
+#include <string>
+
+namespace quadriga {
+
+struct Validation {
+  bool valid = true;
+  std::string fault;  ///< The first one found, with its index.
+};
+
+namespace detail::delaunay {
+template <class Space>
+Validation validate(const Space& exec, MeshSource mesh, Workspace<Space>& workspace);
+}
+
+/// Checks exactly that `mesh`, whoever made it, is a Delaunay triangulation of `points`, and that
+/// its arrays agree. Ties may be broken either way. Blocks.
+template <class Space, class Points>
+Validation validate(const Space& exec, const Points& points, const Mesh<Space>& mesh,
+                    Workspace<Space>& workspace) {
+  using namespace detail::delaunay;
+  return detail::delaunay::validate(exec, as_source(mesh, as_points<Space>(points, "points")),
+                                    workspace);
+}
+
+template <class Space, class Points>
+Validation validate(const Space& exec, const Points& points, const Mesh<Space>& mesh) {
+  Workspace<Space> workspace;
+  return validate(exec, points, mesh, workspace);
+}
+
+}  // namespace quadriga

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <quadriga/delaunay/mesh_source.hpp>
+
+namespace quadriga {
+
+struct Rectangle {
+  double min_x = 0, min_y = 0, max_x = 0, max_y = 0;
+};
+
+/// The Voronoi cell of each input point. It is empty for a duplicate, and where it misses the box.
+template <class Space>
+struct VoronoiCells {
+  /// (n + 1): cell i is the counter-clockwise polygon in rows [offsets(i), offsets(i + 1)).
+  detail::ResultView<std::int32_t*, Space> offsets;
+  detail::ResultView<double* [2], Space> vertices;
+  detail::ResultView<double*, Space> areas;
+
+  detail::ResultStorage storage;
+};
+
+namespace detail::delaunay {
+template <class Space>
+void clip_cells(const Space& exec, MeshSource mesh, Rectangle box, VoronoiCells<Space>& cells,
+                Workspace<Space>& workspace);
+}
+
+/// The Voronoi diagram of at most 2^27 points, clipped to `box`, which need not hold them. Blocks
+/// once, to learn the number of vertices.
+template <class Space, class Points>
+void voronoi(const Space& exec, const Points& points, const Mesh<Space>& mesh, const Rectangle& box,
+             VoronoiCells<Space>& cells, Workspace<Space>& workspace) {
+  detail::delaunay::clip_cells(exec, detail::delaunay::as_source_with(mesh, points), box, cells,
+                               workspace);
+}
+
+/// Blocks.
+template <class Space, class Points>
+VoronoiCells<Space> voronoi(const Space& exec, const Points& points, const Mesh<Space>& mesh,
+                            const Rectangle& box) {
+  return detail::delaunay::in_one_call<VoronoiCells<Space>>(
+      exec,
+      [&](auto& cells, auto& workspace) { voronoi(exec, points, mesh, box, cells, workspace); });
+}
+
+}  // namespace quadriga

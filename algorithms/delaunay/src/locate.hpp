@@ -1,0 +1,212 @@
+// Jump and walk: a query jumps to a sampled triangle near it in Morton order, then crosses edges
+// that face it. In a Delaunay triangulation such a walk cannot cycle.
+#pragma once
+
+#include <quadriga/backends/atomics.hpp>
+#include <quadriga/delaunay/locate.hpp>
+#include <quadriga/detail/launch.hpp>
+#include <quadriga/detail/sort.hpp>
+
+#include "measures.hpp"
+
+namespace quadriga::detail::delaunay {
+
+/// Puts a zero between each two of the low 32 bits.
+QUADRIGA_INLINE std::uint64_t spread_bits(std::uint64_t bits) {
+  bits = (bits | bits << 16) & 0x0000FFFF0000FFFF;
+  bits = (bits | bits << 8) & 0x00FF00FF00FF00FF;
+  bits = (bits | bits << 4) & 0x0F0F0F0F0F0F0F0F;
+  bits = (bits | bits << 2) & 0x3333333333333333;
+  return (bits | bits << 1) & 0x5555555555555555;
+}
+
+QUADRIGA_INLINE Point centroid(const MeshSource& mesh, Index t) {
+  const Point a = mesh.point(t, 0), b = mesh.point(t, 1), c = mesh.point(t, 2);
+  return {(a.x + b.x + c.x) / 3, (a.y + b.y + c.y) / 3};
+}
+
+struct Location {
+  Index triangle = -1;
+  double weights[3] = {};
+};
+
+struct Locator {
+  static constexpr int key_bits = 27;  // for each axis
+
+  MeshSource mesh;
+  const std::uint64_t* bounds;  ///< Ordered keys of the greatest x, y, -x and -y.
+  KeyValues<std::uint64_t> samples;
+
+  QUADRIGA_INLINE std::uint64_t morton_key(Point p) const {
+    const Point low{-from_ordered_key(bounds[2]), -from_ordered_key(bounds[3])};
+    const double side =
+        max(from_ordered_key(bounds[0]) - low.x, from_ordered_key(bounds[1]) - low.y);
+    const auto cell = [&](double offset) {
+      return spread_bits(
+          static_cast<std::uint64_t>(clamp(offset / side, 0.0, 1.0) * ((1 << key_bits) - 1)));
+    };
+    return cell(p.x - low.x) | cell(p.y - low.y) << 1;
+  }
+
+  /// The curve has leaps, so the nearest of a few neighbours on it is taken.
+  QUADRIGA_INLINE Index jump(Point p) const {
+    const std::uint64_t key = morton_key(p);
+    const auto count = static_cast<Index>(samples.keys.size);
+    const Index place = partition_point(0, count, [&](Index i) { return samples.keys[i] < key; });
+    Index best = -1;
+    double least = HUGE_VAL;
+    for (Index i = max(place - 2, 0); i < min(place + 2, count); ++i) {
+      const Point away = centroid(mesh, samples.values[i]) - p;
+      if (dot(away, away) < least) best = samples.values[i], least = dot(away, away);
+    }
+    return best;
+  }
+
+  /// Of the triangles that share the edge or vertex which p is on.
+  QUADRIGA_INLINE Index first_holder(Index t, unsigned on_edges) const {
+    if (on_edges == 0) return t;
+    if (popcount(on_edges) == 1) {
+      const Index across = mesh.across(t, lowest_bit(on_edges));
+      return across < 0 ? t : min(t, across);
+    }
+    const Index vertex = mesh.vertex(t, lowest_bit(~on_edges));
+    Index first = t;
+    for (int turn = 1; turn <= 2; ++turn) {
+      Index other = t;
+      do {
+        first = min(first, other);
+        other = mesh.across(other, mesh.position_of(vertex, other) + turn);
+      } while (other >= 0 && other != t);
+      if (other == t) break;
+    }
+    return first;
+  }
+
+  QUADRIGA_INLINE Index walk(Point p) const {
+    for (Index t = jump(p), steps = 0; t >= 0 && steps <= mesh.triangle_count(); ++steps) {
+      unsigned on_edges = 0;
+      int k = 0;
+      for (; k < 3; ++k) {
+        const int side = orientation(mesh.point(t, k + 1), mesh.point(t, k + 2), p);
+        if (side < 0) break;
+        on_edges |= (side == 0) << k;
+      }
+      if (k == 3) return first_holder(t, on_edges);
+      t = mesh.across(t, k);
+    }
+    return -1;
+  }
+
+  QUADRIGA_INLINE Location operator()(Point p) const {
+    p = {fabs(p.x) < 0x1p-200 ? 0 : p.x, fabs(p.y) < 0x1p-200 ? 0 : p.y};
+    if (mesh.triangle_count() == 0 || !is_supported(p)) return {};
+    Location found{walk(p)};
+    if (found.triangle < 0) return found;
+    double sum = 0;
+    QUADRIGA_UNROLL
+    for (int k = 0; k < 3; ++k) {
+      const Point a = mesh.point(found.triangle, k + 1), b = mesh.point(found.triangle, k + 2);
+      sum += found.weights[k] = max(doubled_area(p, a, b), 0.0);
+    }
+    for (double& weight : found.weights) weight = sum > 0 ? weight / sum : 1.0 / 3;
+    return found;
+  }
+
+  QUADRIGA_INLINE double interpolate(Reals<1> values, Point p, double outside) const {
+    const Location found = (*this)(p);
+    if (found.triangle < 0) return outside;
+    double value = 0;
+    QUADRIGA_UNROLL
+    for (int k = 0; k < 3; ++k) {  // a missing value, NaN, does not reach the far edge
+      if (found.weights[k] > 0)
+        value = fma(found.weights[k], values(mesh.vertex(found.triangle, k)), value);
+    }
+    return value;
+  }
+};
+
+/// Samples about as many triangles as there are queries, so that neither half of the work
+/// dominates.
+template <class Space>
+Locator make_locator(const Space& exec, MeshSource mesh, std::int64_t queries,
+                     Scratch<Space>& scratch, Workspace<Space>& workspace) {
+  const EvenSplit stretches{
+      mesh.triangle_count(),
+      min<std::int64_t>(divide_up(mesh.triangle_count(), 2), max<std::int64_t>(queries, 1024))};
+  const auto bounds = scratch.template take<std::uint64_t>(4);
+  Locator locator{mesh, bounds.data, take_key_values<std::uint64_t>(scratch, stretches.count)};
+  auto spare = take_key_values<std::uint64_t>(scratch, stretches.count);
+  fill("quadriga::delaunay::locate::clear", exec, bounds, 0);
+  for_each(
+      "quadriga::delaunay::locate::bounds", exec, mesh.hull.size, KOKKOS_LAMBDA(Index i) {
+        const Point p = mesh.points[mesh.hull[i]];
+        for (int side = 0; side < 4; ++side) {
+          const std::uint64_t key = ordered_key((side < 2 ? 1 : -1) * (side % 2 ? p.y : p.x));
+          if (key > Atomic<Space>::load(&bounds[side])) Atomic<Space>::max(&bounds[side], key);
+        }
+      });
+  for_each(
+      "quadriga::delaunay::locate::sample", exec, stretches.count, KOKKOS_LAMBDA(Index i) {
+        const Index t = locator.samples.values[i] = static_cast<Index>(stretches.begin(i));
+        locator.samples.keys[i] = locator.morton_key(centroid(mesh, t));
+      });
+  sort_pairs(exec, locator.samples, spare, 0, 2 * Locator::key_bits, workspace);
+  return locator;
+}
+
+template <class Space>
+void locate(const Space& exec, MeshSource mesh, PointSource queries, Locations<Space>& locations,
+            Workspace<Space>& workspace) {
+  const std::int64_t count = queries.size();
+  locations.storage.fit(exec, locations.triangles, "quadriga::delaunay::locate::triangles", count);
+  locations.storage.fit(exec, locations.weights, "quadriga::delaunay::locate::weights", count);
+  const auto triangles = as_span(locations.triangles);
+  const auto weights = as_span(locations.weights);
+  Scratch scratch(exec, workspace);
+  const Locator locator = make_locator(exec, mesh, count, scratch, workspace);
+  for_each<std::int64_t>(
+      "quadriga::delaunay::locate::walk", exec, count, KOKKOS_LAMBDA(std::int64_t q) {
+        const Location found = locator(queries[q]);
+        triangles[q] = found.triangle;
+        for (int k = 0; k < 3; ++k) weights[3 * q + k] = found.weights[k];
+      });
+}
+
+inline void check_values(MeshSource mesh, Reals<1> values) {
+  if (values.size() != mesh.point_count())
+    fail("values: there are ", values.size(), " for ", mesh.point_count(), " points");
+}
+
+template <class Space>
+void interpolate(const Space& exec, MeshSource mesh, Reals<1> values, PointSource queries,
+                 Strided<double, 1> result, double outside, Workspace<Space>& workspace) {
+  check_values(mesh, values);
+  if (result.extent[0] != queries.size())
+    fail("result: it has ", result.extent[0], " entries for ", queries.size(), " queries");
+  Scratch scratch(exec, workspace);
+  const Locator locator = make_locator(exec, mesh, queries.size(), scratch, workspace);
+  for_each<std::int64_t>(
+      "quadriga::delaunay::interpolate", exec, queries.size(), KOKKOS_LAMBDA(std::int64_t q) {
+        result(q) = locator.interpolate(values, queries[q], outside);
+      });
+}
+
+template <class Space>
+void interpolate(const Space& exec, MeshSource mesh, Reals<1> values, RasterGrid grid,
+                 Strided<double, 2> result, double outside, Workspace<Space>& workspace) {
+  check_values(mesh, values);
+  if (!std::isfinite(grid.x + grid.y + grid.step_x + grid.step_y))
+    fail("grid: origin (", grid.x, ", ", grid.y, ") and steps (", grid.step_x, ", ", grid.step_y,
+         ") must be finite");
+  const std::int64_t columns = result.extent[1], count = result.extent[0] * columns;
+  Scratch scratch(exec, workspace);
+  const Locator locator = make_locator(exec, mesh, count, scratch, workspace);
+  for_each<std::int64_t>(
+      "quadriga::delaunay::interpolate", exec, count, KOKKOS_LAMBDA(std::int64_t i) {
+        const std::int64_t row = i / columns, column = i % columns;
+        const Point p{grid.x + column * grid.step_x, grid.y + row * grid.step_y};
+        result(row, column) = locator.interpolate(values, p, outside);
+      });
+}
+
+}  // namespace quadriga::detail::delaunay

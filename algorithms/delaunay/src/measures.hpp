@@ -1,0 +1,38 @@
+// Areas and angles that stay accurate for the slivers which exact predicates let through.
+#pragma once
+
+#include <quadriga/delaunay/mesh_source.hpp>
+
+#include "predicates.hpp"
+
+namespace quadriga::detail::delaunay {
+
+/// Twice the signed area, as if computed in twice the precision.
+QUADRIGA_INLINE double doubled_area(Point a, Point b, Point c) {
+  const Point u = b - a, v = c - a;
+  const Point du{subtraction_error(b.x, a.x), subtraction_error(b.y, a.y)};
+  const Point dv{subtraction_error(c.x, a.x), subtraction_error(c.y, a.y)};
+  const double right = u.y * v.x;
+  return (fma(u.x, v.y, -right) - fma(u.y, v.x, -right)) + (cross(u, dv) + cross(du, v));
+}
+
+/// Of the angle at corner k of a counter-clockwise triangle.
+QUADRIGA_INLINE double cotangent(const MeshSource& mesh, Index t, int k) {
+  const Point apex = mesh.point(t, k), a = mesh.point(t, k + 1), b = mesh.point(t, k + 2);
+  const double along = dot(a - apex, b - apex);
+  return along / max(doubled_area(apex, a, b), max(0x1p-120 * fabs(along), 0x1p-1000));
+}
+
+/// Stepped off the shortest edge, whose direction rounding disturbs least at that distance.
+QUADRIGA_INLINE Point circumcentre(const MeshSource& mesh, Index t) {
+  const auto edge = [&](int k) { return mesh.point(t, k + 2) - mesh.point(t, k + 1); };
+  int k = 0;
+  for (int other = 1; other < 3; ++other) {
+    if (dot(edge(other), edge(other)) < dot(edge(k), edge(k))) k = other;
+  }
+  const Point from = mesh.point(t, k + 1), along = edge(k);
+  const double cot = cotangent(mesh, t, k);
+  return {from.x + (along.x - cot * along.y) / 2, from.y + (along.y + cot * along.x) / 2};
+}
+
+}  // namespace quadriga::detail::delaunay

@@ -1,0 +1,117 @@
+// S4: the zones are merged along a binary tree.
+#pragma once
+
+#include "layout.hpp"
+#include "pieces.hpp"
+
+namespace quadriga::detail::delaunay {
+
+/// One level of S4. Index m leads the merge of the `width` zones below zone (2m + 1) * width with
+/// those from it on. The indices after the leaders belong to the subsets.
+struct ZoneMerges {
+  Layout layout;
+  Index width;
+  Index leaders;
+
+  QUADRIGA_INLINE Index upper_zone(Index m) const { return (2 * m + 1) * width; }
+  QUADRIGA_INLINE bool leads(Index m) const {
+    return m < leaders && upper_zone(m) < layout.status->zones;
+  }
+  QUADRIGA_INLINE bool is_short(const HalfEdges&, Index) const { return false; }
+  QUADRIGA_INLINE Extremes& extremes(Index zone) const {
+    return layout.extremes[layout.zones[zone].first_subset];
+  }
+  QUADRIGA_INLINE Gap gap(Index m) const {
+    const Extremes lower = extremes(upper_zone(m) - width), upper = extremes(upper_zone(m));
+    return {layout.zones[upper_zone(m)].begin, lower.highest, upper.lowest, lower.lowest,
+            upper.highest};
+  }
+  QUADRIGA_INLINE void join_extremes(const HalfEdges& mesh, Index m) const {
+    Extremes& lower = extremes(upper_zone(m) - width);
+    lower = layout.widen(lower, extremes(upper_zone(m)), mesh.points);
+  }
+
+  /// Each subset beside a seam guesses at even distances along itself, and the subsets on the two
+  /// sides take turns.
+  QUADRIGA_INLINE Guess guess(const HalfEdges& mesh, Index i) const {
+    const Index s = (i - leaders) / cuts_per_subset, turn = (i - leaders) % cuts_per_subset;
+    if (i < leaders || s >= layout.status->subsets) return {};
+    const Subset subset = layout.subsets[s];
+    const Index m = subset.zone / (2 * width), upper = upper_zone(m);
+    if (!leads(m) || (subset.zone != upper && subset.zone != upper - 1)) return {};
+    const Index opposite = subset.zone == upper ? upper - 1 : upper;
+    const Index begin = layout.zones[opposite].begin, end = layout.zones[opposite + 1].begin;
+    if (subset.end - subset.begin < 2 || end - begin < 2) return {};
+
+    const bool transposed = layout.status->transposed();
+    const auto framed = [&](Index v) { return in_zone_frame(mesh.points[v], transposed); };
+    const auto edge_at = [&](double along, Index first, Index last) {
+      return edge_near(
+          mesh, partition_point(first, last - 2, [&](Index v) { return framed(v).x < along; }));
+    };
+    const double start = framed(subset.begin).x, length = framed(subset.end - 1).x - start;
+    const double share = (2 * turn + (subset.zone == upper) + 0.5) / (2 * cuts_per_subset);
+    const Index one = edge_at(start + share * length, subset.begin, subset.end);
+    return {layout.zones[upper].begin, one, edge_at(framed(mesh.origin(one)).x, begin, end)};
+  }
+};
+
+/// A seam between zones runs through both in memory order, but touches too few of their cache lines
+/// for the hardware to follow. This streams them in ahead of the zipper.
+class ReadAhead {
+ public:
+  /// The seam runs against the order of the points, unless the zones are transposed.
+  QUADRIGA_INLINE ReadAhead(const Zone* upper, bool transposed)
+      : upper_(upper), direction_(transposed ? 1 : -1) {}
+
+  QUADRIGA_INLINE void operator()(const HalfEdges& mesh, const Zipper& zipper) {
+    fetch(mesh, upper_ - 1, zipper.left.pivot, fetched_[0]);
+    fetch(mesh, upper_, zipper.right.pivot, fetched_[1]);
+  }
+
+ private:
+  QUADRIGA_INLINE void fetch(const HalfEdges& mesh, const Zone* zone, Index pivot, Index& fetched) {
+    constexpr Index distance = 96, burst = 8;
+    const Index size = zone[1].begin - zone[0].begin;
+    const Index origin = direction_ > 0 ? zone[0].begin : zone[1].begin - 1;
+    const Index reached = (pivot - origin) * direction_;
+    if (reached < 0 || reached + distance + burst >= size || fetched > reached + distance) return;
+    fetched = max(fetched, reached) + burst;
+    QUADRIGA_UNROLL
+    for (Index i = 0; i < burst; ++i) {
+      const Index vertex = origin + (fetched - i) * direction_;
+      prefetch(&mesh.triangles[2 * vertex]);
+      if (i % 4 == 0) prefetch(&mesh.points[vertex]);
+    }
+  }
+
+  const Zone* upper_;
+  Index direction_;
+  Index fetched_[2] = {};
+};
+
+template <class Space>
+void merge_whole_seams(const Space& exec, HalfEdges mesh, ZoneMerges level) {
+  for_each_task(
+      "quadriga::delaunay::merge_zones", exec, level.leaders, KOKKOS_LAMBDA(Index m) {
+        if (!level.leads(m)) return;
+        const Zone* const upper = &level.layout.zones[level.upper_zone(m)];
+        merge(mesh, level.gap(m), ReadAhead(upper, level.layout.status->transposed()));
+        level.join_extremes(mesh, m);
+      });
+}
+
+template <class Space>
+void merge_zones(const Space& exec, Plan plan, Strategy strategy, HalfEdges mesh, Layout layout,
+                 Span<Cut> cuts) {
+  for (Index width = 1; width < plan.zones; width *= 2) {
+    const ZoneMerges level{layout, width, divide_up(plan.zones - width, 2 * width)};
+    if (strategy.for_many_threads) {
+      merge_in_pieces("quadriga::delaunay::merge_zones", exec, mesh, level, cuts);
+    } else if constexpr (!is_gpu<Space>) {
+      merge_whole_seams(exec, mesh, level);
+    }
+  }
+}
+
+}  // namespace quadriga::detail::delaunay

@@ -1,0 +1,5 @@
+quadriga_add_example(triangulate quadriga::delaunay)
+quadriga_add_example(terrain quadriga::delaunay)
+if(QUADRIGA_HAS_KERNELS)
+  quadriga_add_example(poisson quadriga::sparse)
+endif()

@@ -1,0 +1,72 @@
+#include <algorithm>
+#include <map>
+#include <quadriga/sparse/delaunay.hpp>
+
+#include "meshes.hpp"
+
+using namespace quadriga;
+using namespace quadriga::test;
+
+namespace {
+
+using Entries = std::map<std::pair<int, int>, double>;
+
+template <class Space>
+Entries entries_of(const Space& exec, const MeshMatrix<Space>& matrix) {
+  const auto begin = download(exec, matrix.graph.row_map),
+             columns = download(exec, matrix.graph.entries);
+  const auto values = download(exec, matrix.values);
+  Entries entries;
+  bool sorted = true;
+  for (int row = 0; row < matrix.numRows(); ++row) {
+    sorted &= std::is_sorted(columns.begin() + begin[row], columns.begin() + begin[row + 1]);
+    for (int e = begin[row]; e < begin[row + 1]; ++e) entries[{row, columns[e]}] = values[e];
+  }
+  CHECK(sorted);
+  CHECK(entries.size() == values.size());
+  return entries;
+}
+
+/// Element by element, from the gradients of the hat functions.
+Entries assemble_stiffness(const std::vector<double>& xy, const std::vector<int>& corners) {
+  Entries entries;
+  for (int v = 0; v < static_cast<int>(xy.size() / 2); ++v) entries[{v, v}] = 0;
+  for (std::size_t t = 0; t < corners.size(); t += 3) {
+    const auto edge = [&](int k, int axis) {
+      return xy[2 * corners[t + (k + 2) % 3] + axis] - xy[2 * corners[t + (k + 1) % 3] + axis];
+    };
+    const double area = (edge(0, 0) * edge(1, 1) - edge(0, 1) * edge(1, 0)) / 2;
+    for (int i = 0; i < 3; ++i) {
+      for (int j = 0; j < 3; ++j)
+        entries[{corners[t + i], corners[t + j]}] +=
+            (edge(i, 0) * edge(j, 0) + edge(i, 1) * edge(j, 1)) / (4 * area);
+    }
+  }
+  return entries;
+}
+
+}  // namespace
+
+TEST_CASE("the Laplacian is the stiffness matrix, and the adjacency its pattern") {
+  std::vector<double> xy = planar_points("gaussian", 500);
+  xy.insert(xy.end(), {xy[6], xy[7]});
+  same_on_each_space([&](auto exec) {
+    const auto points = upload_points(exec, xy);
+    const auto mesh = triangulate(exec, points);
+    const auto matrix = cotangent_laplacian(exec, points, mesh);
+    const Entries laplacian = entries_of(exec, matrix);
+    const Entries expected = assemble_stiffness(xy, download(exec, mesh.triangles));
+    REQUIRE(laplacian.size() == expected.size());
+    Entries pattern;
+    double error = 0, asymmetry = 0;
+    for (const auto& [at, value] : expected) {
+      error = std::max(error, std::fabs(laplacian.at(at) - value) / (1 + std::fabs(value)));
+      asymmetry += std::fabs(laplacian.at(at) - laplacian.at({at.second, at.first}));
+      if (at.first != at.second) pattern[at] = 1;
+    }
+    CHECK(error < 1e-11);
+    CHECK(asymmetry == 0);
+    CHECK((entries_of(exec, vertex_adjacency(exec, mesh)) == pattern));
+    return download(exec, matrix.values);
+  });
+}
