@@ -14,6 +14,7 @@ namespace quadriga::detail::mrf {
 
 struct MinSums {
   static constexpr bool holds_costs = true;
+  static constexpr bool weighted = true;
   static constexpr float zero = HUGE_VALF;
   static constexpr float one = 0;
 
@@ -72,6 +73,7 @@ struct LogSums : MinSums {
 template <bool Tabulated>
 struct Products {
   static constexpr bool holds_costs = false;
+  static constexpr bool weighted = !Tabulated;
   static constexpr float zero = 0;
   static constexpr float one = 1;
   static constexpr int evidence_bits = 110;

@@ -74,6 +74,7 @@ template <class Space>
 void GridField<Space>::solve_apart(const float* unary, Span<Index> labels, int chains) {
   GridTerms grid = grid_.terms;
   grid.unary = unary;
+  fill("quadriga::mrf::solve_rows", this->exec, labels, 0);  // read, though to no effect
   const Blocks blocks{Lines(grid, along_rows),
                       Segments::whole(grid.width),
                       window_.own_begin,
@@ -151,18 +152,17 @@ void GridField<Space>::tighten(Span<float> dual, int iteration, Span<ExactSum> b
     Scratch scratch(this->exec, this->workspace);
     const Span<double> minima = scratch.template take<double>(grid.models * lines.count);
     const bool first = iteration == 0;
-    const LineDual ascent{
-        {grid.pair},
-        grid,
-        lines,
-        iteration % 2 == 1,
-        max_slack,
-        first ? 0 : 0.01F * (tuning("QM") ? tuning("QM") : 70),
-        first && axis == along_rows ? grid.unary : dual.data,
-        dual.data,
-        axis == along_columns ? dual.data + dual.size / 2 : nullptr,
-        minima.data,
-        {0.01F * (tuning("QA") ? tuning("QA") : 3), 0.01F * (tuning("QB") ? tuning("QB") : 10)}};
+    const LineDual ascent{{grid.pair},
+                          grid,
+                          lines,
+                          iteration % 2 == 1,
+                          max_slack,
+                          first ? 0 : 0.75F,
+                          first && axis == along_rows ? grid.unary : dual.data,
+                          dual.data,
+                          axis == along_columns ? dual.data + dual.size / 2 : nullptr,
+                          minima.data,
+                          {0.04F, 0.1F}};
     run_lines("quadriga::mrf::tighten", *this,
               {ascent.line_count(), 1, grid.labels, messenger_size(grid.pair, grid.labels),
                std::int64_t{2} * lines.length * grid.labels, false},

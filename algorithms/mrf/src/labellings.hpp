@@ -36,6 +36,8 @@ struct EnergyRuns {
     QUADRIGA_INLINE double operator()(int i) const {
       const int site = y * edges.width + first_x + i;
       const Index label = labels[site];
+      if (!is_gpu<Space> && i + 16 < count)
+        prefetch(edges.costs(model * edges.count() + site + 16) + label);
       double energy = widen(edges.costs(model * edges.count() + site)[label]);
       edges.for_each_edge(model, first_x + i, y,
                           [&](int neighbour, float weight, const auto& cost) {

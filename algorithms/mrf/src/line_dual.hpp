@@ -33,14 +33,15 @@ struct LineDual {
     using Floats = typename Lanes::Floats;
     constexpr int width = Lanes::lines;
     const int labels = sites.labels, length = lines.length, live = line_count() - first;
+    const std::int64_t step_size = std::int64_t{lines.along} * labels;
     int site[width];
+    std::int64_t start[width];
     for (int k = 0; k < width; ++k) {
       const int index = min(first + k, line_count() - 1);
       site[k] = index / lines.count * sites.count() + index % lines.count * lines.across;
+      start[k] = std::int64_t{site[k]} * labels;
     }
-    const auto offset = [&](int k, int position) {
-      return std::int64_t{site[k] + position * lines.along} * labels;
-    };
+    const auto offset = [&](int k, int position) { return start[k] + position * step_size; };
     const Messenger<MinSums, Lanes> messenger(domain, lanes, labels);
     Floats* const belief = messenger.belief;
     Floats* const message = messenger.message;
@@ -82,13 +83,12 @@ struct LineDual {
     walk(
         starts_backward,
         [&](int position, int ahead, Floats* own, Floats lowest) {
-          const float* from[width];
-          for (int k = 0; k < width; ++k) {
-            lanes.expect(share + offset(k, ahead), labels);
-            from[k] = share + offset(k, position);
-          }
           lanes.gather(
-              labels, [&](int k, int a) { return load<Floats>(from[k] + a); },
+              labels,
+              [&](int k, int a) {
+                lanes.expect(share + offset(k, ahead) + a);
+                return load<Floats>(share + offset(k, position) + a);
+              },
               [&](int a, Floats cost) {
                 const Floats incoming = message[a] - lowest;
                 own[a] = cost;
@@ -111,12 +111,10 @@ struct LineDual {
     walk(
         starts_backward,
         [&](int position, int ahead, Floats* own, Floats lowest) {
-          for (int k = 0; k < width; ++k) {
-            lanes.expect(sites.unary + offset(k, ahead), labels);
-            if (settled) lanes.expect(settled + offset(k, ahead), labels);
-          }
           give(gifts[1], ahead, own, lowest);
           lanes.scatter(labels, own, [&](int k, int a, Floats kept) {
+            lanes.expect(sites.unary + offset(k, ahead) + a);
+            lanes.expect((settled ? settled : other_share) + offset(k, ahead) + a);
             if (k < live) hand_over(offset(k, position) + a, kept, labels - a);
           });
         },

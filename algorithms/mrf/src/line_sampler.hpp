@@ -58,6 +58,7 @@ template <class Domain>
 template <class Lanes>
 class LineSampler<Domain>::Pass {
   using Floats = typename Lanes::Floats;
+  using Bits = BitsOf<Floats>;
   static constexpr int width = Lanes::lines;
 
  public:
@@ -75,9 +76,15 @@ class LineSampler<Domain>::Pass {
       chain_[k] = index / blocks.selected;
       line_[k] = blocks.first_line + index % blocks.selected * blocks.line_step;
       site_[k] = chain_[k] / blocks.chains * sampler.sites.count() + line_[k] * lines_.across;
-      state_[k] = chain_[k] * sampler.sites.count() + line_[k] * lines_.across;
-      to_before_[k] = blocks.apart || line_[k] == 0 ? 0 : -lines_.across;
-      to_after_[k] = blocks.apart || line_[k] == lines_.count - 1 ? 0 : lines_.across;
+      state_[k] = sampler.labels + (chain_[k] * sampler.sites.count() + line_[k] * lines_.across);
+      unary_[k] = sampler.sites.costs(site_[k]);
+      const bool has_before = !blocks.apart && line_[k] > 0;
+      const bool has_after = !blocks.apart && line_[k] + 1 < lines_.count;
+      const PairTable& pair = sampler.costs;
+      before_[k] = after_[k] = {pair.zeros, state_[k], 0, site_[k]};
+      if (has_before)
+        before_[k] = {pair.rows, state_[k] - lines_.across, pair.stride, site_[k] - lines_.across};
+      if (has_after) after_[k] = {pair.columns, state_[k] + lines_.across, pair.stride, site_[k]};
     }
   }
 
@@ -95,12 +102,12 @@ class LineSampler<Domain>::Pass {
     }
     Floats scale = splat<Floats>(Domain::one);
     Floats* stored = lanes_.far;
-    Neighbours neighbours = read_neighbours(begin);
+    Neighbours neighbours;
+    read_neighbours(begin, neighbours);
     for (int position = begin;; ++position, stored += labels_) {
       const Floats weight = weights_after(position);
-      const Neighbours here = neighbours;
-      if (position + 1 < end) neighbours = read_neighbours(position + 1);  // ahead of their use
-      const Floats lowest = conditional_costs(position, here, belief);
+      const Floats lowest = conditional_costs(position, neighbours, belief);
+      read_neighbours(min(position + 1, end - 1), neighbours);  // well ahead of their use
       lanes_.each(labels_, [&](int a) {
         stored[a] = belief[a] =
             Domain::times(domain.evidence(belief[a], lowest), Domain::times(message[a], scale));
@@ -127,7 +134,7 @@ class LineSampler<Domain>::Pass {
                      [&](int a, Floats factor) { odds[a] = Domain::times(stored[a], factor); });
       }
       weight = weight_before;
-      Floats label;
+      Bits label;
       if constexpr (std::is_same_v<Domain, MinSums>) {
         label = first_minimum(odds);
       } else {
@@ -135,15 +142,23 @@ class LineSampler<Domain>::Pass {
         if (position == end - 1 || pixel % 4 == 3) uniforms = four_uniforms(pixel / 4);
         label = pick(odds, uniforms[pixel % 4]);
       }
-      for (int k = 0; k < width; ++k) next[k] = static_cast<int>(lane_of(label, k));
+      memcpy(next, &label, sizeof(label));
       if (!lanes_.leads()) continue;
       for (int k = 0; k < width; ++k) {
-        if (k < live_) sampler_.labels[state_[k] + position * lines_.along] = next[k];
+        if (k < live_) state_[k][position * lines_.along] = next[k];
       }
     }
   }
 
  private:
+  /// A neighbouring line. Where there is none, every label leads to a row of zeros.
+  struct Side {
+    const float* table;
+    const Index* labels;
+    std::int64_t stride;
+    int weights;
+  };
+
   /// The labels on the two neighbouring lines and the weights of the edges to them.
   struct Neighbours {
     int before[width], after[width];
@@ -158,52 +173,49 @@ class LineSampler<Domain>::Pass {
   };
 
   QUADRIGA_INLINE Floats weights_after(int position) const {
-    return lines_.template weights_after<Floats>(position, site_);
+    return Domain::weighted ? lines_.template weights_after<Floats>(position, site_)
+                            : splat<Floats>(1);
   }
 
   QUADRIGA_INLINE void read_labels(int position, int* labels) const {
-    for (int k = 0; k < width; ++k)
-      labels[k] = sampler_.labels[state_[k] + position * lines_.along];
+    for (int k = 0; k < width; ++k) labels[k] = state_[k][position * lines_.along];
   }
 
-  /// A missing neighbour has weight 0.
-  QUADRIGA_INLINE Neighbours read_neighbours(int position) const {
-    Neighbours found;
+  QUADRIGA_INLINE void read_neighbours(int position, Neighbours& found) const {
     const int offset = position * lines_.along;
-    const float* const weights = lines_.across_weights;
+    QUADRIGA_UNROLL
     for (int k = 0; k < width; ++k) {
-      const Index* const own = sampler_.labels + (state_[k] + offset);
-      const bool before = to_before_[k] != 0, after = to_after_[k] != 0;
-      found.before[k] = before ? own[to_before_[k]] : 0;
-      found.after[k] = after ? own[to_after_[k]] : 0;
-      found.before_weight[k] = !before   ? 0
-                               : weights ? weights[site_[k] + offset + to_before_[k]]
-                                         : 1;
-      found.after_weight[k] = !after ? 0 : weights ? weights[site_[k] + offset] : 1;
+      found.before[k] = before_[k].labels[offset];
+      found.after[k] = after_[k].labels[offset];
     }
-    return found;
+    if constexpr (Domain::weighted) {
+      const float* const weights = lines_.across_weights;
+      QUADRIGA_UNROLL
+      for (int k = 0; k < width; ++k) {
+        found.before_weight[k] = weights ? weights[before_[k].weights + offset] : 1;
+        found.after_weight[k] = weights ? weights[after_[k].weights + offset] : 1;
+      }
+    }
   }
 
   /// Each label's unary cost plus that of its edges to the neighbouring lines. Returns the lowest.
   QUADRIGA_INLINE Floats conditional_costs(int position, const Neighbours& neighbours,
                                            Floats* costs) const {
-    const PairTable& pair = sampler_.costs;
-    const int ahead = min(position + 3, lines_.length - 1);
-    const float *own[width], *before[width], *after[width];
-    for (int k = 0; k < width; ++k) {
-      lanes_.expect(sampler_.sites.costs(site_[k] + ahead * lines_.along), labels_);
-      own[k] = sampler_.sites.costs(site_[k] + position * lines_.along);
-      before[k] = pair.rows + neighbours.before[k] * pair.stride;
-      after[k] = pair.columns + neighbours.after[k] * pair.stride;
-    }
+    const std::int64_t step = std::int64_t{lines_.along} * labels_;
+    const std::int64_t here = position * step, ahead = min(position + 3, lines_.length - 1) * step;
     Floats lowest = splat<Floats>(HUGE_VALF);
     lanes_.gather(
         labels_,
         [&](int k, int a) {
-          const Floats one_side = fused(splat<Floats>(neighbours.before_weight[k]),
-                                        load<Floats>(before[k] + a), load<Floats>(own[k] + a));
-          return fused(splat<Floats>(neighbours.after_weight[k]), load<Floats>(after[k] + a),
-                       one_side);
+          lanes_.expect(unary_[k] + ahead + a);
+          const auto own = load<Floats>(unary_[k] + here + a);
+          const auto before =
+              load<Floats>(before_[k].table + neighbours.before[k] * before_[k].stride + a);
+          const auto after =
+              load<Floats>(after_[k].table + neighbours.after[k] * after_[k].stride + a);
+          if (!Domain::weighted) return own + before + after;
+          return fused(splat<Floats>(neighbours.after_weight[k]), after,
+                       fused(splat<Floats>(neighbours.before_weight[k]), before, own));
         },
         [&](int a, Floats cost) {
           costs[a] = cost;
@@ -243,17 +255,17 @@ class LineSampler<Domain>::Pass {
     return lanes_.least(lowest);
   }
 
-  QUADRIGA_INLINE Floats first_minimum(const Floats* costs) const {
+  QUADRIGA_INLINE Bits first_minimum(const Floats* costs) const {
     const Floats lowest = minimum(costs), last = splat<Floats>(labels_ - 1);
     Floats first = last;
     lanes_.each(labels_, [&](int a) {
       first = lesser(first, costs[a] == lowest ? splat<Floats>(a) : last);
     });
-    return lanes_.least(first);
+    return bit_cast<Bits>(lanes_.least(first) + 0x1p23F) & 0xffffU;  // as an integer
   }
 
   /// Inverts the running sum of `odds`. As uniform * total < total, no label of odds 0 is picked.
-  QUADRIGA_INLINE Floats pick(Floats* unaligned, Floats uniform) const {
+  QUADRIGA_INLINE Bits pick(Floats* unaligned, Floats uniform) const {
     auto* const odds = static_cast<Floats*>(__builtin_assume_aligned(unaligned, 16));
     if constexpr (Domain::holds_costs) {
       const Floats lowest = minimum(odds);
@@ -275,9 +287,8 @@ class LineSampler<Domain>::Pass {
     }
     lanes_.sync();
     const Floats target = uniform * odds[labels_ - 1];
-    Floats below{};
-    lanes_.each(labels_ - 1,
-                [&](int a) { below += odds[a] <= target ? splat<Floats>(1) : Floats{}; });
+    Bits below{};
+    lanes_.each(labels_ - 1, [&](int a) { below = odds[a] <= target ? below + 1 : below; });
     lanes_.sync();
     return lanes_.total(below);
   }
@@ -289,8 +300,10 @@ class LineSampler<Domain>::Pass {
   const Messenger<Domain, Lanes> messenger_;
   const int live_;
   int chain_[width], line_[width];
-  int site_[width], state_[width];  // of position 0, in the model and in the labels
-  int to_before_[width], to_after_[width];
+  int site_[width];  // here and below, of position 0
+  const float* unary_[width];
+  Index* state_[width];
+  Side before_[width], after_[width];
 };
 
 }  // namespace quadriga::detail::mrf

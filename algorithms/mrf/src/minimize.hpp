@@ -1,18 +1,13 @@
-// Rounds of dual ascent. After each, two candidates are polished by descent and fused with the best
-// labelling: the one that the dual suggests, and the best one after a few cool sweeps.
+// Rounds of dual ascent. After each, the labelling that the dual suggests is polished by scanline
+// descent and fused with the best so far. Once the gap stalls, so is the best after some warm
+// sweeps.
 #pragma once
 
 #include <chrono>
-#include <cstdlib>
 
 #include "records.hpp"
 
 namespace quadriga::detail::mrf {
-
-inline double knob(const char* name, double otherwise) {
-  const char* text = std::getenv(name);
-  return text ? std::atof(text) : otherwise;
-}
 
 template <class Space>
 class Minimizer {
@@ -35,16 +30,17 @@ class Minimizer {
   void run() {
     result_.sweeps = 0;
     result_.lower_bound.assign(models_, -HUGE_VAL);
-    for (int round = 0;; ++round) {
+    for (bool first = true;; first = false) {
+      const double gap_before = first ? HUGE_VAL : open_gap();
       const int sweeps = ascend();
       field_.decode(dual_, candidate_);
-      polish_and_offer(round > 0);
-      if (round >= knob("QC0", 3)) explore(round);
+      polish_and_offer(!first);
       best_.read(field_.exec, result_.energy);
       read_bounds(sweeps);
+      if (const double gap = open_gap(); gap > 0 && gap >= 0.9 * gap_before) explore(gap);
       const Progress progress{result_.sweeps, result_.energy[0], result_.lower_bound[0]};
       if (options_.progress && !options_.progress(progress)) return;
-      if (result_.sweeps == options_.sweeps || is_late() || gaps_are_closed()) return;
+      if (result_.sweeps == options_.sweeps || is_late() || open_gap() == 0) return;
     }
   }
 
@@ -66,25 +62,35 @@ class Minimizer {
     return done;
   }
 
-  void sweep(double temperature, int segment) {
+  void sweep(double temperature) {
     field_.sweep(candidate_, {primal_sweeps_++, temperature, options_.seed, 1,
-                              Scan::rows_and_columns, segment});
+                              Scan::rows_and_columns, ChainOptions().segment});
   }
 
   void polish_and_offer(bool has_rival) {
-    for (int i = 0; i < knob("QD", 4); ++i) sweep(0, knob("QS", 0));
+    for (int i = 0; i < 4; ++i) sweep(0);
     if (has_rival) field_.fuse(candidate_, best_.labels);
     measure(field_, candidate_, energy_sums_, energies_.data);
     best_.offer(field_.exec, candidate_.data, energies_.data, 1);
   }
 
-  void explore(int round) {
+  /// A small gap calls for a few cool sweeps. A wide one that will not close means a frustrated
+  /// model, of which the dual knows little: that takes a short anneal.
+  void explore(double gap) {
+    const double typical = field_.scales.typical();
+    const bool frustrated = gap > 0.01 * typical * field_.sites.count();
+    const int sweeps = frustrated ? 200 : 4;
+    const double hottest = (frustrated ? 0.5 : 0.2) * typical;
     copy("quadriga::mrf::explore", field_.exec, candidate_, best_.labels.data);
-    const int sweeps = knob("QN", 4);
-    const double hottest =
-        knob("QH", 0.2) * field_.scales.typical() * (1 << round % int(knob("QP", 1)));
-    for (int i = 0; i < sweeps; ++i) sweep(hottest * (sweeps - i) / sweeps, ChainOptions().segment);
+    for (int i = 0; i < sweeps && !is_late(); ++i) sweep(hottest * (sweeps - i) / sweeps);
     polish_and_offer(true);
+    best_.read(field_.exec, result_.energy);
+    for (int model = 0; model < models_; ++model) cap_bound(model);
+  }
+
+  /// Rounding can leave a bound just above the energy.
+  void cap_bound(int model) {
+    result_.lower_bound[model] = min(result_.lower_bound[model], result_.energy[model]);
   }
 
   /// Momentum can lower the bound for a while, so the highest is kept.
@@ -94,20 +100,23 @@ class Minimizer {
     for (std::size_t i = 0; i < sums.size(); ++i) {
       const double sum = sums[i].value();
       double& bound = result_.lower_bound[i % models_];
-      bound = min(max(bound, sum < hard_cost / 2 ? sum : HUGE_VAL), result_.energy[i % models_]);
+      bound = max(bound, sum < hard_cost / 2 ? sum : HUGE_VAL);
+      cap_bound(static_cast<int>(i % models_));
     }
   }
 
-  bool gaps_are_closed() const {
+  /// The widest gap of a model that is not done; 0 if all are.
+  double open_gap() const {
+    double widest = 0;
     // Without this allowance, rounding alone would keep a gap open at an energy of 0.
     const double rounding = 0x1p-20 * field_.scales.typical() * std::sqrt(field_.sites.count());
     for (int model = 0; model < models_; ++model) {
       const double energy = result_.energy[model], bound = result_.lower_bound[model];
       const double allowed = options_.absolute_gap + options_.gap * max(fabs(energy), fabs(bound));
       if (energy != bound && (energy == HUGE_VAL || energy - bound > allowed + rounding))
-        return false;
+        widest = max(widest, energy - bound);
     }
-    return true;
+    return widest;
   }
 
   Field<Space>& field_;

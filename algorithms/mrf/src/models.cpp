@@ -56,7 +56,8 @@ void set_pair_table(const Space& exec, GridData<Space>& grid, int labels,
     pair.stride = labels;
   }
   stored.insert(stored.end(), costs.begin(), costs.end());
-  stored.insert(stored.end(), lane_overreach, pair.lowest);
+  const auto size = static_cast<std::int64_t>(stored.size());
+  stored.insert(stored.end(), labels + lane_overreach, 0);
 
   for (const float cost : costs) {
     if (!is_hard(cost))
@@ -75,7 +76,8 @@ void set_pair_table(const Space& exec, GridData<Space>& grid, int labels,
   copy_from_host(exec, table.data, stored.data(), table.size);
   pair.rows = table.data + rows_at;
   pair.columns = table.data + columns_at;
-  grid.table = table;
+  pair.zeros = table.data + size;
+  grid.table = table.subspan(0, size + lane_overreach);
   grid.table_is_attractive = pair.attractive;
   grid.terms.pair = pair;
 }

@@ -27,11 +27,16 @@ struct SimdLanes {
   QUADRIGA_INLINE static void sync() {}
   /// The minimum and the sum over the threads of a line.
   QUADRIGA_INLINE static Floats least(Floats value) { return value; }
-  QUADRIGA_INLINE static Floats total(Floats count) { return count; }
+  QUADRIGA_INLINE static BitPack total(BitPack count) { return count; }
 
   template <class Body>
   QUADRIGA_INLINE static void each(int items, const Body& body) {
-    for (int i = 0; i < items; ++i) body(i);
+    int i = 0;
+    for (; i + 4 <= items; i += 4) {
+      QUADRIGA_UNROLL
+      for (int j = 0; j < 4; ++j) body(i + j);
+    }
+    for (; i < items; ++i) body(i);
   }
 
   /// Calls use(i, value) for each item. read(line, i) gives one line's items from i on.
@@ -42,7 +47,8 @@ struct SimdLanes {
       transpose([&](int line) { return read(line, i); }, columns);
       QUADRIGA_UNROLL
       for (int j = 0; j < lines; ++j) {
-        if (i + j < items) use(i + j, columns[j]);
+        if (QUADRIGA_UNLIKELY(j == items - i)) return;
+        use(i + j, columns[j]);
       }
     }
   }
@@ -58,10 +64,8 @@ struct SimdLanes {
     }
   }
 
-  /// Starts to load one line's items.
-  QUADRIGA_INLINE static void expect(const float* address, int items) {
-    for (int i = 0; i < items; i += 16) prefetch(address + i);
-  }
+  /// Starts to load an item that a later gather or scatter will need.
+  QUADRIGA_INLINE static void expect(const float* address) { prefetch(address); }
   QUADRIGA_INLINE static void expect_far(const Floats* /*address*/, int /*items*/) {}
 };
 
@@ -92,7 +96,7 @@ struct WarpLanes {
     return value;
   }
 
-  QUADRIGA_INLINE static float total(float count) {
+  QUADRIGA_INLINE static std::uint32_t total(std::uint32_t count) {
 #ifdef __CUDA_ARCH__
     for (int i = 1; i < Width; i *= 2) count += __shfl_xor_sync(whole_warp, count, i);
 #endif
@@ -117,15 +121,16 @@ struct WarpLanes {
     each(items, [&](int i) { write(0, i, values[i]); });
   }
 
-  QUADRIGA_INLINE void expect([[maybe_unused]] const float* address, int items) const {
+  QUADRIGA_INLINE void expect([[maybe_unused]] const float* address) const {
     if (tune & 1) return;
-    for (int i = 8 * rank; i < items; i += 8 * Width) {
 #ifdef __CUDA_ARCH__
-      asm volatile("prefetch.global.L1 [%0];" ::"l"(address + i));
+    asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
 #endif
-    }
   }
-  QUADRIGA_INLINE void expect_far(const float* address, int items) const { expect(address, items); }
+  QUADRIGA_INLINE void expect_far(const float* address, int items) const {
+    if (tune & 2) return;
+    for (int i = 8 * rank; i < items; i += 8 * Width) expect(address + i);
+  }
 };
 
 /// `lines` x `pieces` independent tasks. All lines of one piece take the same steps.

@@ -52,36 +52,38 @@ struct ChainOptions {
   /// Lines are cut into blocks of this many pixels, with one pixel held between blocks, at offsets
   /// that move. 0 draws whole lines.
   int segment = 31;
-  ProgressCallback progress;
+  ProgressCallback progress = {};
   int progress_interval = 10;  ///< In sweeps.
 };
 
 struct SampleOptions : ChainOptions {
   double temperature = 1;  ///< Labellings are drawn in proportion to exp(-energy / temperature).
   Start start = Start::random;
-  std::optional<int> burn_in;  ///< Sweeps that no statistic counts; by default the first fifth.
-  int keep_every = 0;          ///< After the burn-in, keeps every n-th labelling; 0 keeps none.
+  std::optional<int> burn_in =
+      {};              ///< Sweeps that no statistic counts; by default the first fifth.
+  int keep_every = 0;  ///< After the burn-in, keeps every n-th labelling; 0 keeps none.
   bool marginals = false;
 };
 
 struct AnnealOptions : ChainOptions {
-  std::optional<double> temperature;  ///< Of the first sweep; by default from the pairwise costs.
+  std::optional<double> temperature =
+      {};  ///< Of the first sweep; by default from the pairwise costs.
   /// The temperature's factor from sweep to sweep. By default 0.995 for 1,000 sweeps, and for
   /// another number whatever ends at the same temperature.
-  std::optional<double> decay;
+  std::optional<double> decay = {};
   Start start = Start::scanline;
 };
 
 /// The first limit that is reached ends the run.
 struct MinimizeOptions {
   /// Stops once energy - bound <= absolute_gap + gap * max(|energy|, |bound|) for every model.
-  double gap = 5e-4;
+  double gap = 1e-3;
   double absolute_gap = 0;
-  int sweeps = 200;
+  int sweeps = 60;
   /// A result cut short by time depends on the machine.
   double seconds = std::numeric_limits<double>::infinity();
   std::uint64_t seed = 0;
-  ProgressCallback progress;
+  ProgressCallback progress = {};
 };
 
 /// Whether the chains of one model can be trusted. A figure that the run cannot give is NaN.

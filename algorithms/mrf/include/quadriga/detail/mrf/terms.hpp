@@ -46,6 +46,7 @@ struct PairTable {
   /// stored as a single row, with a stride of -1.
   const float* rows = nullptr;
   const float* columns = nullptr;
+  const float* zeros = nullptr;  ///< A row for an edge that is not there.
   int stride = 0;
   int reach = 0;  ///< V is a function of min(|a - b|, reach); 0 if there is no such number.
   bool attractive = false;  ///< No weighted cost exceeds the one at `reach`.
