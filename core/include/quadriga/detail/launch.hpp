@@ -51,10 +51,19 @@ EvenSplit split_among_threads(const Space& exec, std::int64_t size, std::int64_t
   return {size, clamp<std::int64_t>(size / grain, 1, exec.concurrency())};
 }
 
+// Not a lambda: nvcc keeps a device lambda's host half in each file that instantiates it, and calls
+// through a null pointer when the linker mixes two files' copies.
+template <class T>
+struct Fill {
+  Span<T> array;
+  T value;
+
+  QUADRIGA_INLINE void operator()(std::int64_t i) const { array[i] = value; }
+};
+
 template <class Space, class T>
 void fill(const char* label, const Space& exec, Span<T> array, std::remove_const_t<T> value) {
-  for_each<std::int64_t>(
-      label, exec, array.size, KOKKOS_LAMBDA(std::int64_t i) { array[i] = value; });
+  for_each<std::int64_t>(label, exec, array.size, Fill<T>{array, value});
 }
 
 template <class T, class MemorySpace>
