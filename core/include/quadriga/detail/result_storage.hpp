@@ -3,9 +3,9 @@
 #include <Kokkos_Core.hpp>
 #include <any>
 #include <cstdint>
+#include <list>
 #include <string>
 #include <utility>
-#include <vector>
 
 namespace quadriga::detail {
 
@@ -20,7 +20,7 @@ class ResultStorage {
   /// Makes `view` an uninitialised array of `rows` x `inner...` (run-time extents only).
   template <class Space, class View, class... Inner>
   void fit(const Space& exec, View& view, const char* label, std::int64_t rows, Inner... inner) {
-    View& full = slot<View>(label);
+    View& full = keep<View>(label);
     const auto wanted = static_cast<std::size_t>(rows);
     [[maybe_unused]] int axis = 0;
     const bool same_rows = ((full.extent(++axis) == static_cast<std::size_t>(inner)) && ...);
@@ -34,22 +34,23 @@ class ResultStorage {
     view = first_rows(full, wanted, std::make_index_sequence<static_cast<int>(View::rank) - 1>());
   }
 
- private:
-  template <class View>
-  View& slot(const char* label) {
-    for (auto& [name, view] : allocations_) {
-      if (auto* found = std::any_cast<View>(&view); found && name == label) return *found;
+  /// An object that lives as long as the result; made on first use.
+  template <class T>
+  T& keep(const char* label) {
+    for (auto& [name, object] : kept_) {
+      if (auto* found = std::any_cast<T>(&object); found && name == label) return *found;
     }
-    return std::any_cast<View&>(allocations_.emplace_back(label, View()).second);
+    return std::any_cast<T&>(kept_.emplace_back(label, T()).second);
   }
 
+ private:
   template <class View, std::size_t... Axes>
   static View first_rows(const View& full, std::size_t rows, std::index_sequence<Axes...>) {
     return Kokkos::subview(full, std::pair<std::size_t, std::size_t>(0, rows),
                            (static_cast<void>(Axes), Kokkos::ALL())...);
   }
 
-  std::vector<std::pair<std::string, std::any>> allocations_;
+  std::list<std::pair<std::string, std::any>> kept_;
 };
 
 }  // namespace quadriga::detail

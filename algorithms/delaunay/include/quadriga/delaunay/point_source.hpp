@@ -49,12 +49,23 @@ struct PointSource {
 };
 
 template <class Space, class View>
-PointSource as_points(const View& view, const char* argument) {
+PointSource as_unchecked_points(const View& view) {
   static_assert(is_view_of<Space, View, 2, float, double>(),
                 "quadriga: points must be an (n, 2) View of float or double that the execution "
                 "space can read");
-  if (view.extent(1) != 2) fail(argument, ": expected 2 columns, found ", view.extent(1));
   return {as_reals(view)};
+}
+
+inline void check_columns(const PointSource& points, const char* argument) {
+  const std::int64_t columns = points.coordinates.doubles.extent[1];
+  if (columns != 2 && points.size() > 0) fail(argument, ": expected 2 columns, found ", columns);
+}
+
+template <class Space, class View>
+PointSource as_points(const View& view, const char* argument) {
+  const PointSource points = as_unchecked_points<Space>(view);
+  check_columns(points, argument);
+  return points;
 }
 
 }  // namespace quadriga::detail::delaunay

@@ -1,0 +1,6 @@
+if(TARGET quadriga::delaunay)
+  add_executable(example_distributed_mesh distributed_mesh.cpp)
+  quadriga_set_checks(example_distributed_mesh)
+  target_link_libraries(example_distributed_mesh PRIVATE quadriga::mpi)
+  quadriga_add_mpi_test(example.distributed_mesh 3 example_distributed_mesh)
+endif()

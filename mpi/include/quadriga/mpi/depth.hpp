@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <quadriga/depth.hpp>
+#include <quadriga/mpi/communicator.hpp>
+
+namespace quadriga::mpi {
+
+/// The image of all ranks' points. Its Views are empty on a rank that was not to get it.
+template <class Space>
+struct GlobalImage {
+  detail::ResultView<float**, Space> depth;  ///< (height, width); 0 where empty.
+  /// With RenderOptions::with_index: the point's index among all ranks' points, taken in rank
+  /// order; or no_point.
+  detail::ResultView<std::int64_t**, Space> index;
+  std::int64_t bytes_sent = 0;
+
+  detail::ResultStorage storage;
+};
+
+/// The rank that gets a result; none means all of them.
+using Root = std::optional<int>;
+
+}  // namespace quadriga::mpi
+
+namespace quadriga::detail {
+template <class Space>
+void render_across(const Space& exec, const mpi::Communicator& communicator,
+                   const PointSource& source, const Viewpoint& viewpoint,
+                   mpi::GlobalImage<Space>& image, const RenderOptions& options, mpi::Root root,
+                   Workspace<Space>& workspace);
+}
+
+namespace quadriga::mpi {
+
+/// Renders the points of all ranks, each of which passes any share as any source of
+/// quadriga::render_depth.
+template <class Space, class Source>
+void render_depth(const Space& exec, const Communicator& communicator, const Source& source,
+                  const Viewpoint& viewpoint, GlobalImage<Space>& image,
+                  const RenderOptions& options, Workspace<Space>& workspace, Root root = {}) {
+  detail::render_across(exec, communicator, detail::source_of(exec, source), viewpoint, image,
+                        options, root, workspace);
+}
+
+template <class Space, class Source>
+GlobalImage<Space> render_depth(const Space& exec, const Communicator& communicator,
+                                const Source& source, const Viewpoint& viewpoint,
+                                const RenderOptions& options = {}, Root root = {}) {
+  GlobalImage<Space> image;
+  Workspace<Space> workspace;
+  mpi::render_depth(exec, communicator, source, viewpoint, image, options, workspace, root);
+  return image;
+}
+
+}  // namespace quadriga::mpi

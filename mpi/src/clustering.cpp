@@ -1,0 +1,198 @@
+// Each rank owns a range of modules, so global ids are local ones plus an offset.
+#include <algorithm>
+#include <quadriga/mpi/clustering.hpp>
+
+#include "transport.hpp"
+
+namespace quadriga::detail::clustering {
+
+struct ModuleRange {
+  std::uint32_t first = UINT32_MAX, last = 0;
+  std::int64_t cells = 0;
+};
+
+template <class Space>
+ModuleRange measure_range(const Space& exec, Strided<const std::uint32_t, 1> module,
+                          Workspace<Space>& workspace) {
+  const EvenSplit blocks = split_among_threads(exec, module.extent[0], 256);
+  Scratch scratch(exec, workspace);
+  const auto parts = scratch.template take<ModuleRange>(blocks.count);
+  for_each(
+      "quadriga::mpi::clustering::range", exec, blocks.count, KOKKOS_LAMBDA(Index block) {
+        std::uint32_t first = UINT32_MAX, last = 0;
+        for (auto i = blocks.begin(block), end = blocks.end(block); i < end; ++i)
+          first = min(first, module(i)), last = max(last, module(i));
+        parts[block] = {first, last};
+      });
+  ModuleRange whole;
+  for (const ModuleRange& part : to_host(exec, parts))
+    whole = {min(whole.first, part.first), max(whole.last, part.last), blocks.size};
+  return whole;
+}
+
+inline bool are_separate(std::vector<ModuleRange> ranges) {
+  std::sort(ranges.begin(), ranges.end(), [](auto a, auto b) { return a.first < b.first; });
+  for (std::size_t k = 1; k < ranges.size(); ++k) {
+    if (ranges[k].cells > 0 && ranges[k].first <= ranges[k - 1].last) return false;
+  }
+  return true;
+}
+
+/// Packing reads every array, before find_clusters could object to their lengths.
+inline void check_lengths(const CellArrays& cells) {
+  const std::int64_t size = cells.module.extent[0];
+  if (size >= max_index) fail("clustering: ", size, " cells are too many for one rank");
+  if (cells.channel0.extent[0] != size || cells.channel1.extent[0] != size ||
+      cells.value.extent[0] + cells.wide_value.extent[0] != size ||
+      (cells.has_times && cells.time.extent[0] != size))
+    fail("clustering: module has ", size, " entries, but another array of the cells has not");
+}
+
+struct TravellingCell {
+  std::uint32_t module, channel0, channel1;
+  float value;
+};
+
+struct PackCell {
+  CellArrays cells;
+
+  QUADRIGA_INLINE TravellingCell operator()(Index i) const {
+    return {cells.module(i), cells.channel0(i), cells.channel1(i),
+            cells.wide_value.data ? static_cast<float>(cells.wide_value(i)) : cells.value(i)};
+  }
+};
+
+template <class Space>
+Route route_to_owners(const Space& exec, Ranks& ranks, Strided<const std::uint32_t, 1> module,
+                      std::int64_t total, Scratch<Space>& scratch, Workspace<Space>& workspace) {
+  auto sample =
+      shared_sample<std::uint32_t>(exec, ranks, module.extent[0], total, module, workspace);
+  std::sort(sample.begin(), sample.end());
+  std::vector<std::uint32_t> host_firsts;
+  for (int rank = 1; rank < ranks.count(); ++rank)
+    host_firsts.push_back(sample[sample.size() * rank / ranks.count()]);
+  const auto firsts = to_space(exec, host_firsts, scratch);
+  KeyValues<std::uint32_t> items;
+  ranks.together([&] { items = take_key_values<std::uint32_t>(scratch, module.extent[0]); });
+  for_each(
+      "quadriga::mpi::clustering::destinations", exec, module.extent[0], KOKKOS_LAMBDA(Index i) {
+        items.keys[i] =
+            partition_point<Index>(0, firsts.size, [&](Index k) { return firsts[k] <= module(i); });
+        items.values[i] = i;
+      });
+  return plan_route(exec, ranks, items, scratch, workspace);
+}
+
+template <class Space>
+Cells<Space> move_cells(const Space& exec, Ranks& ranks, const Route& route,
+                        const CellArrays& cells, Scratch<Space>& scratch,
+                        Workspace<Space>& workspace) {
+  const std::int64_t count = route.arrivals();
+  const auto arrived = take_together<TravellingCell>(ranks, scratch, count);
+  send(exec, ranks, route, PackCell{cells}, arrived, workspace);
+  const auto view = [](const auto* data, std::int64_t size, std::int64_t stride) {
+    return Kokkos::View<decltype(data), Kokkos::LayoutStride, typename Space::memory_space,
+                        Kokkos::MemoryTraits<Kokkos::Unmanaged>>(
+        data, Kokkos::LayoutStride(size, stride));
+  };
+  const TravellingCell* const first = arrived.data;
+  Cells moved(exec, view(&first->module, count, 4), view(&first->channel0, count, 4),
+              view(&first->channel1, count, 4), view(&first->value, count, 4));
+  if (cells.has_geometry)
+    moved.set_geometry(
+        view(cells.geometry.data, cells.geometry.extent[0], cells.geometry.stride[0]));
+  if (cells.has_times) {
+    const auto times = take_together<std::int64_t>(ranks, scratch, count);
+    send(exec, ranks, route, cells.time, times, workspace);
+    moved.set_times(view(times.data, count, 1));
+  }
+  return moved;
+}
+
+template <class Space>
+void make_global(const Space& exec, Span<const Index> labels, std::int64_t first_id,
+                 Span<std::int64_t> global) {
+  for_each(
+      "quadriga::mpi::clustering::global_ids", exec, labels.size,
+      KOKKOS_LAMBDA(Index i) { global[i] = labels[i] + (labels[i] == no_cluster ? 0 : first_id); });
+}
+
+template <class Space>
+void return_labels(const Space& exec, Ranks& ranks, const Route& route, Span<const Index> local,
+                   std::int64_t first_id, Span<std::int64_t> labels, Scratch<Space>& scratch) {
+  const auto outgoing = take_together<std::int64_t>(ranks, scratch, local.size);
+  const auto returned = take_together<std::int64_t>(ranks, scratch, labels.size);
+  make_global(exec, local, first_id, outgoing);
+  exchange<Space, std::int64_t>(exec, ranks, outgoing, route.incoming, returned, route.outgoing);
+  const auto order = route.order;
+  for_each(
+      "quadriga::mpi::clustering::unpack", exec, labels.size,
+      KOKKOS_LAMBDA(Index i) { labels[order[i]] = returned[i]; });
+}
+
+inline std::vector<double> settings_of(const CellArrays& cells, const ClusterOptions& options) {
+  const auto number = [](auto value) { return static_cast<double>(value); };
+  return {number(cells.has_times),        number(cells.geometry.extent[0]),
+          number(options.connectivity),   number(options.time_window.value_or(-1)),
+          number(options.duplicates),     options.min_value,
+          number(options.min_size),       options.min_charge,
+          number(options.binary_weights), number(options.variance)};
+}
+
+}  // namespace quadriga::detail::clustering
+
+namespace quadriga::mpi {
+
+template <class Space>
+void find_clusters(const Space& exec, const Communicator& communicator, const Cells<Space>& cells,
+                   ClustersPart<Space>& part, const ClusterOptions& options,
+                   Workspace<Space>& workspace) {
+  using namespace detail;
+  using namespace detail::clustering;
+  const Region region("quadriga::mpi::clustering");
+  const CellArrays& arrays = cells.arrays();
+  Ranks ranks(communicator);
+  Scratch scratch(exec, workspace);
+  ranks.together([&] { check_lengths(arrays); });
+  ranks.require_same("clustering: the options, the geometry's size or the use of times",
+                     settings_of(arrays, options));
+  const auto ranges = ranks.gather_all(measure_range(exec, arrays.module, workspace));
+  const bool stay = are_separate(ranges);
+
+  std::int64_t total = 0;
+  for (const ModuleRange& range : ranges) total += range.cells;
+  const Route route =
+      stay ? Route() : route_to_owners(exec, ranks, arrays.module, total, scratch, workspace);
+  const Cells<Space> own =
+      stay ? cells : move_cells(exec, ranks, route, arrays, scratch, workspace);
+  auto& local = part.storage.template keep<Clusters<Space>>("local");
+  ranks.together([&] {
+    quadriga::find_clusters(exec, own, local, options, workspace);
+    part.storage.fit(exec, part.labels, "quadriga::mpi::clustering::labels",
+                     arrays.module.extent[0]);
+  });
+
+  const auto counts = ranks.gather_all(static_cast<std::int64_t>(local.measurements.extent(0)));
+  part.measurements = local.measurements;
+  part.global_clusters = Ranks::sum(counts, ranks.count());
+  part.first_id = 0;
+  for (int rank = 0; rank < ranks.count(); ++rank) {
+    if (stay ? ranges[rank].first < ranges[ranks.self()].first : rank < ranks.self())
+      part.first_id += counts[rank];
+  }
+  if (stay) {
+    make_global(exec, as_span(local.labels), part.first_id, as_span(part.labels));
+  } else {
+    return_labels(exec, ranks, route, as_span(local.labels), part.first_id, as_span(part.labels),
+                  scratch);
+  }
+  fence(exec, "quadriga::mpi::clustering");
+  part.bytes_sent = ranks.bytes_sent();
+}
+
+#define QUADRIGA_INSTANTIATE(Space)                                                   \
+  template void find_clusters(const Space&, const Communicator&, const Cells<Space>&, \
+                              ClustersPart<Space>&, const ClusterOptions&, Workspace<Space>&);
+QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+
+}  // namespace quadriga::mpi

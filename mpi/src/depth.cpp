@@ -1,0 +1,117 @@
+// Each rank renders its points, and two minimum reductions find each pixel's nearest depth and the
+// lowest index that has it. Splats commute with a minimum, so they are done before.
+#include <quadriga/mpi/depth.hpp>
+
+#include "transport.hpp"
+
+namespace quadriga::detail::depth {
+
+/// Positive floats are ordered as their bits; this also moves 0, which means empty, to the top.
+QUADRIGA_INLINE std::int32_t nearness_key(float depth) {
+  return (bit_cast<std::int32_t>(depth) - 1) & INT32_MAX;
+}
+QUADRIGA_INLINE float depth_of(std::int32_t key) {
+  return key == INT32_MAX ? 0 : bit_cast<float>(key + 1);
+}
+
+inline std::vector<double> settings_of(const Viewpoint& viewpoint, const RenderOptions& options,
+                                       mpi::Root root) {
+  const auto number = [](auto value) { return static_cast<double>(value); };
+  const Camera& camera = viewpoint.camera;
+  const OcclusionFilter filter = options.occlusion_filter.value_or(OcclusionFilter{0, 0});
+  std::vector<double> settings{number(camera.width),
+                               number(camera.height),
+                               camera.fx,
+                               camera.fy,
+                               camera.cx,
+                               camera.cy,
+                               number(camera.model),
+                               number(options.kind),
+                               options.min_depth,
+                               options.max_depth,
+                               number(options.with_index),
+                               number(options.splat_radius),
+                               options.splat_size,
+                               number(filter.radius),
+                               filter.margin,
+                               number(root.value_or(-1))};
+  settings.insert(settings.end(), std::begin(camera.distortion), std::end(camera.distortion));
+  return settings;
+}
+
+template <class Space>
+void reduce_indices(const Space& exec, Ranks& ranks, const DepthImage<Space>& own,
+                    Span<const std::int32_t> nearest, Span<std::int64_t> index, int root) {
+  const std::int64_t first = Ranks::sum(ranks.gather_all(own.index_limit), ranks.self());
+  const auto own_depth = as_span(own.depth);
+  const auto own_index = as_span(own.index);
+  // Shifted into the negatives, so that no_point, which is -1, loses to every point.
+  for_each(
+      "quadriga::mpi::depth::offer", exec, index.size, KOKKOS_LAMBDA(Index pixel) {
+        const bool wins =
+            own_index[pixel] != no_point && nearness_key(own_depth[pixel]) == nearest[pixel];
+        index[pixel] = wins ? INT64_MIN + first + own_index[pixel] : no_point;
+      });
+  reduce(exec, ranks, index, MPI_MIN, root);
+  for_each(
+      "quadriga::mpi::depth::indices", exec, index.size,
+      KOKKOS_LAMBDA(Index pixel) { index[pixel] -= index[pixel] == no_point ? 0 : INT64_MIN; });
+}
+
+template <class Space>
+void combine(const Space& exec, Ranks& ranks, const DepthImage<Space>& own,
+             mpi::GlobalImage<Space>& image, int root, Span<std::int32_t> nearest) {
+  const auto depth = as_span(own.depth);
+  const bool with_index = own.index.size() > 0;
+  for_each(
+      "quadriga::mpi::depth::keys", exec, nearest.size,
+      KOKKOS_LAMBDA(Index pixel) { nearest[pixel] = nearness_key(depth[pixel]); });
+  reduce(exec, ranks, nearest, MPI_MIN, with_index ? Ranks::everyone : root);
+  if (with_index) reduce_indices(exec, ranks, own, nearest, as_span(image.index), root);
+  for_each(
+      "quadriga::mpi::depth::depths", exec, nearest.size,
+      KOKKOS_LAMBDA(Index pixel) { depth[pixel] = depth_of(nearest[pixel]); });
+  image.depth = own.depth;
+}
+
+}  // namespace quadriga::detail::depth
+
+namespace quadriga::detail {
+
+template <class Space>
+void render_across(const Space& exec, const mpi::Communicator& communicator,
+                   const PointSource& source, const Viewpoint& viewpoint,
+                   mpi::GlobalImage<Space>& image, const RenderOptions& options, mpi::Root root,
+                   Workspace<Space>& workspace) {
+  const Region region("quadriga::mpi::depth");
+  Ranks ranks(communicator);
+  ranks.require_same("render_depth: the camera, the options or the root",
+                     depth::settings_of(viewpoint, options, root));
+  if (root && (*root < 0 || *root >= ranks.count()))
+    fail("render_depth: root is ", *root, ", but there are ", ranks.count(), " ranks");
+  if (options.occlusion_filter) fail("render_depth: the occlusion filter works on one rank only");
+  Scratch scratch(exec, workspace);
+  auto& own = image.storage.template keep<DepthImage<Space>>("own");
+  Span<std::int32_t> nearest;
+  ranks.together([&] {
+    render(exec, source, viewpoint, own, options, workspace);
+    nearest = scratch.template take<std::int32_t>(own.depth.size());
+    image.storage.fit(exec, image.index, "quadriga::mpi::depth::index", own.index.extent(0),
+                      own.index.extent(1));
+  });
+  depth::combine(exec, ranks, own, image, root.value_or(Ranks::everyone), nearest);
+  fence(exec, "quadriga::mpi::depth");
+  if (root && *root != ranks.self()) {
+    image.depth = {};
+    image.index = {};
+  }
+  image.bytes_sent = ranks.bytes_sent();
+}
+
+#define QUADRIGA_INSTANTIATE(Space)                                                             \
+  template void render_across(const Space&, const mpi::Communicator&, const PointSource&,       \
+                              const Viewpoint&, mpi::GlobalImage<Space>&, const RenderOptions&, \
+                              mpi::Root, Workspace<Space>&);
+QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+
+}  // namespace quadriga::detail

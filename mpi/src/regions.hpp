@@ -1,0 +1,165 @@
+// Gives each rank the points of one region of the plane. Duplicates always end on the same rank.
+#pragma once
+
+#include <algorithm>
+#include <quadriga/backends/atomics.hpp>
+
+#include "predicates.hpp"
+#include "transport.hpp"
+#include "unsupported_point.hpp"
+
+namespace quadriga::detail::delaunay {
+
+/// What a rank holds. Without points, its box is inside out.
+struct Share {
+  Point low{HUGE_VAL, HUGE_VAL}, high{-HUGE_VAL, -HUGE_VAL};
+  std::int64_t count = 0;
+  std::int64_t first_bad = max_index;
+
+  QUADRIGA_INLINE void add(const Share& other) {
+    low = {min(low.x, other.low.x), min(low.y, other.low.y)};
+    high = {max(high.x, other.high.x), max(high.y, other.high.y)};
+    count += other.count;
+    first_bad = min(first_bad, other.first_bad);
+  }
+  bool touches(const Share& other) const {
+    return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y &&
+           other.low.y <= high.y;
+  }
+};
+
+struct Site {
+  double x, y;
+  std::int64_t id;
+};
+
+/// Points with global ids that ascend: the caller's own, or `sites` that have arrived.
+struct Sites {
+  PointSource points;
+  std::int64_t first_id;
+  const Site* sites = nullptr;
+
+  static Sites of(Span<const Site> array) {
+    constexpr std::int64_t stride = sizeof(Site) / sizeof(double);
+    return {{{{reinterpret_cast<const double*>(array.data), {array.size, 2}, {stride, 1}}}},
+            0,
+            array.data};
+  }
+  QUADRIGA_INLINE Index size() const { return static_cast<Index>(points.size()); }
+  QUADRIGA_INLINE std::int64_t id(Index i) const { return sites ? sites[i].id : first_id + i; }
+  QUADRIGA_INLINE Site operator()(Index i) const { return {points[i].x, points[i].y, id(i)}; }
+};
+
+template <class Space>
+Share measure_share(const Space& exec, PointSource points, Workspace<Space>& workspace) {
+  const EvenSplit blocks = split_among_threads(exec, points.size(), 256);
+  Scratch scratch(exec, workspace);
+  const auto parts = scratch.template take<Share>(blocks.count);
+  for_each(
+      "quadriga::mpi::delaunay::bounds", exec, blocks.count, KOKKOS_LAMBDA(Index block) {
+        Share share;
+        for (auto i = blocks.begin(block), end = blocks.end(block); i < end; ++i) {
+          const Point p = points[i];
+          share.add({p, p, 1, is_supported(p) ? max_index : i});
+        }
+        parts[block] = share;
+      });
+  Share whole;
+  for (const Share& part : to_host(exec, parts)) whole.add(part);
+  return whole;
+}
+
+inline bool are_balanced_regions(const std::vector<Share>& shares, std::int64_t total) {
+  for (std::size_t a = 0; a < shares.size(); ++a) {
+    if (4 * shares[a].count * static_cast<std::int64_t>(shares.size()) > 5 * total) return false;
+    for (std::size_t b = 0; b < a; ++b) {
+      if (shares[a].touches(shares[b])) return false;
+    }
+  }
+  return true;
+}
+
+/// The ranks [first, end) are halved at rank `middle` by splits[middle].
+struct Split {
+  Point at;
+  bool by_y;
+
+  QUADRIGA_INLINE bool is_below(Point p) const {
+    return by_y ? Point{p.y, p.x} < Point{at.y, at.x} : p < at;
+  }
+};
+
+/// Bisects the sample across its longer side, in proportion to the ranks on each.
+inline void bisect(Site* begin, Site* end, int first_rank, int end_rank,
+                   std::vector<Split>& splits) {
+  if (end_rank - first_rank < 2 || begin == end) return;
+  Share box;
+  for (const Site* site = begin; site != end; ++site)
+    box.add({{site->x, site->y}, {site->x, site->y}});
+  const bool by_y = box.high.y - box.low.y > box.high.x - box.low.x;
+  const int middle = (first_rank + end_rank) / 2;
+  Site* const median = begin + (end - begin) * (middle - first_rank) / (end_rank - first_rank);
+  std::nth_element(begin, median, end, [&](const Site& a, const Site& b) {
+    return Split{{b.x, b.y}, by_y}.is_below({a.x, a.y});
+  });
+  splits[middle] = {{median->x, median->y}, by_y};
+  bisect(begin, median, first_rank, middle, splits);
+  bisect(median, end, middle, end_rank, splits);
+}
+
+template <class Space>
+Sites move_to_regions(const Space& exec, Ranks& ranks, Sites input, std::int64_t total,
+                      Scratch<Space>& scratch, Workspace<Space>& workspace) {
+  std::vector<Site> sample =
+      shared_sample<Site>(exec, ranks, input.size(), total, input, workspace);
+  const int count = ranks.count();
+  std::vector<Split> host_splits(count);
+  bisect(sample.data(), sample.data() + sample.size(), 0, count, host_splits);
+  const auto splits = to_space(exec, host_splits, scratch);
+
+  KeyValues<std::uint32_t> items;
+  ranks.together([&] { items = take_key_values<std::uint32_t>(scratch, input.size()); });
+  for_each(
+      "quadriga::mpi::delaunay::destinations", exec, input.size(), KOKKOS_LAMBDA(Index i) {
+        int first = 0, end = count;
+        while (end - first > 1) {
+          const int middle = (first + end) / 2;
+          (splits[middle].is_below(input.points[i]) ? end : first) = middle;
+        }
+        items.keys[i] = first, items.values[i] = i;
+      });
+  const Route route = plan_route(exec, ranks, items, scratch, workspace);
+  const auto arrived = take_together<Site>(ranks, scratch, route.arrivals());
+  send(exec, ranks, route, input, arrived, workspace);
+  return Sites::of(arrived);
+}
+
+struct Regions {
+  Sites own;
+  std::vector<Share> shares;  ///< The boxes' interiors are disjoint.
+  std::int64_t total = 0;
+};
+
+template <class Space>
+Regions settle_regions(const Space& exec, Ranks& ranks, PointSource points, Scratch<Space>& scratch,
+                       Workspace<Space>& workspace) {
+  Share own;
+  ranks.together([&] {
+    check_columns(points, "points");
+    if (points.size() >= max_index) fail("points: ", points.size(), " are too many for one rank");
+    own = measure_share(exec, points, workspace);
+    if (own.first_bad != max_index)
+      fail_on_unsupported(exec, "points", points, own.first_bad, workspace);
+  });
+  Regions regions{{points, 0}, ranks.gather_all(own)};
+  std::int64_t& total = regions.total;
+  for (int rank = 0; rank < ranks.count(); total += regions.shares[rank++].count) {
+    if (rank == ranks.self()) regions.own.first_id = total;
+  }
+  if (are_balanced_regions(regions.shares, total)) return regions;
+  regions.own = move_to_regions(exec, ranks, regions.own, total, scratch, workspace);
+  regions.shares = ranks.gather_all(measure_share(exec, regions.own.points, workspace));
+  return regions;
+}
+
+}  // namespace quadriga::detail::delaunay

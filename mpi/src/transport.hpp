@@ -1,0 +1,131 @@
+// Communication of arrays in a space's memory.
+#pragma once
+
+#include <quadriga/detail/launch.hpp>
+#include <quadriga/detail/sort.hpp>
+
+#include "ranks.hpp"
+
+namespace quadriga::detail {
+
+template <class Space, class T>
+std::vector<std::remove_const_t<T>> to_host(const Space& exec, Span<T> array) {
+  std::vector<std::remove_const_t<T>> host(array.size);
+  copy_to_host(exec, host.data(), array.data, array.size);
+  return host;
+}
+
+template <class Space, class T>
+Span<const T> to_space(const Space& exec, const std::vector<T>& host, Scratch<Space>& scratch) {
+  const auto array = scratch.template take<T>(static_cast<std::int64_t>(host.size()));
+  copy_from_host(exec, array.data, host.data(), array.size);
+  return array;
+}
+
+/// A large array, whose allocation may fail on some ranks only.
+template <class T, class Space>
+Span<T> take_together(Ranks& ranks, Scratch<Space>& scratch, std::int64_t count) {
+  Span<T> array;
+  ranks.together([&] { array = scratch.template take<T>(count); });
+  return array;
+}
+
+/// Calls transfer(from, to) with pointers that MPI can use, once `outgoing` is ready. The two
+/// arrays may be one.
+template <class Space, class T, class Transfer>
+void with_staging(const Space& exec, const Ranks& ranks, Span<const T> outgoing, Span<T> incoming,
+                  const Transfer& transfer) {
+  if (!is_gpu<Space> || ranks.gpu_aware()) {
+    fence(exec, "quadriga::mpi::before_transfer");
+    return transfer(outgoing.data, incoming.data);
+  }
+  std::vector<T> from = to_host(exec, outgoing);
+  std::vector<T> apart(outgoing.data == incoming.data ? 0 : incoming.size);
+  T* const to = outgoing.data == incoming.data ? from.data() : apart.data();
+  transfer(from.data(), to);
+  copy_from_host(exec, incoming.data, to, incoming.size);
+}
+
+template <class Space, class T>
+void reduce(const Space& exec, Ranks& ranks, Span<T> values, MPI_Op operation,
+            int root = Ranks::everyone) {
+  if (ranks.count() == 1) return;
+  with_staging<Space, T>(exec, ranks, values, values,
+                         [&](const T*, T* to) { ranks.reduce(to, values.size, operation, root); });
+}
+
+/// A movement of items between ranks. Each receives them by sender, and in the sender's order.
+struct Route {
+  Span<const Index> order;  ///< The items to send, by destination.
+  std::vector<int> outgoing, incoming;
+
+  std::int64_t arrivals() const { return Ranks::sum(incoming, static_cast<int>(incoming.size())); }
+};
+
+/// `items` pairs each destination, as key, with an item's index; it is overwritten.
+template <class Space>
+Route plan_route(const Space& exec, Ranks& ranks, KeyValues<std::uint32_t> items,
+                 Scratch<Space>& scratch, Workspace<Space>& workspace) {
+  Route route;
+  ranks.together([&] {
+    auto spare = take_key_values<std::uint32_t>(scratch, items.keys.size);
+    sort_pairs(exec, items, spare, 0, bit_width(ranks.count() - 1), workspace);
+  });
+  const auto counts = scratch.template take<int>(ranks.count());
+  for_each(
+      "quadriga::mpi::count_destinations", exec, counts.size, KOKKOS_LAMBDA(Index rank) {
+        const auto begin = [&](std::uint32_t of) {
+          return partition_point<Index>(0, items.keys.size,
+                                        [&](Index i) { return items.keys[i] < of; });
+        };
+        counts[rank] = begin(rank + 1) - begin(rank);
+      });
+  route.order = items.values;
+  route.outgoing = to_host(exec, counts);
+  route.incoming = ranks.incoming_counts(route.outgoing);
+  ranks.together([&] {
+    if (route.arrivals() > max_index)
+      fail(route.arrivals(), " items would arrive, too many for one rank");
+  });
+  return route;
+}
+
+template <class Space, class T>
+void exchange(const Space& exec, Ranks& ranks, Span<const T> outgoing,
+              const std::vector<int>& outgoing_counts, Span<T> incoming,
+              const std::vector<int>& incoming_counts) {
+  with_staging(exec, ranks, outgoing, incoming, [&](const T* from, T* to) {
+    ranks.exchange(from, outgoing_counts, to, incoming_counts, sizeof(T));
+  });
+}
+
+/// Sends item(i) for each i of the route into `arrived`.
+template <class Space, class T, class Item>
+void send(const Space& exec, Ranks& ranks, const Route& route, const Item& item, Span<T> arrived,
+          Workspace<Space>& workspace) {
+  Scratch scratch(exec, workspace);
+  const auto order = route.order;
+  const auto packed = take_together<T>(ranks, scratch, order.size);
+  for_each(
+      "quadriga::mpi::pack", exec, order.size,
+      KOKKOS_LAMBDA(Index i) { packed[i] = item(order[i]); });
+  exchange<Space, T>(exec, ranks, packed, route.outgoing, arrived, route.incoming);
+}
+
+/// Every rank gets the same sample of all ranks' items, about 512 for each rank.
+template <class T, class Space, class Item>
+std::vector<T> shared_sample(const Space& exec, Ranks& ranks, std::int64_t own, std::int64_t total,
+                             const Item& item, Workspace<Space>& workspace) {
+  const std::int64_t stride = max<std::int64_t>(total / (512 * ranks.count()), 1);
+  Scratch scratch(exec, workspace);
+  const auto sample = scratch.template take<T>(divide_up(own, stride));
+  for_each(
+      "quadriga::mpi::sample", exec, sample.size, KOKKOS_LAMBDA(Index i) {
+        // A varying offset keeps the sample off the period of a grid.
+        sample[i] = item(
+            static_cast<Index>(min<std::int64_t>(i * stride + i * 2654435761LL % stride, own - 1)));
+      });
+  return ranks.concatenate(to_host(exec, sample));
+}
+
+}  // namespace quadriga::detail

@@ -1,0 +1,12 @@
+add_executable(test_mpi main.cpp)
+quadriga_set_checks(test_mpi)
+target_compile_options(test_mpi PRIVATE -O1 -ffp-contract=off)
+target_link_libraries(test_mpi PRIVATE quadriga_catch quadriga_support quadriga::mpi)
+foreach(algorithm IN LISTS QUADRIGA_ALGORITHMS)
+  file(GLOB sources CONFIGURE_DEPENDS test_${algorithm}*.cpp)
+  target_sources(test_mpi PRIVATE ${sources})
+endforeach()
+
+foreach(ranks 1 2 3 4)
+  quadriga_add_mpi_test(mpi.ranks${ranks} ${ranks} test_mpi)
+endforeach()

@@ -1,0 +1,111 @@
+#include <quadriga/mpi/clustering.hpp>
+#include <random>
+
+#include "ranks.hpp"
+
+using namespace quadriga;
+using namespace quadriga::test;
+
+namespace {
+
+struct Hit {
+  std::uint32_t module, channel0, channel1;
+  float value;
+  std::int64_t time;
+};
+
+std::vector<Hit> random_hits(int count, std::uint32_t first_module, std::uint32_t modules) {
+  std::mt19937 random(count + first_module);
+  const auto below = [&](std::uint32_t limit) {
+    return static_cast<std::uint32_t>(random() % limit);
+  };
+  std::vector<Hit> hits(count);
+  for (Hit& hit : hits)
+    hit = {first_module + below(modules), below(20), below(20), static_cast<float>(below(99)) / 7,
+           below(50)};
+  return hits;
+}
+
+template <class Space, class Cluster>
+auto with_cells(const Space& exec, const std::vector<Hit>& hits, const Cluster& cluster) {
+  const auto column = [&](auto member) {
+    std::vector<std::decay_t<decltype(hits[0].*member)>> values(hits.size());
+    for (std::size_t i = 0; i < hits.size(); ++i) values[i] = hits[i].*member;
+    return upload(exec, values);
+  };
+  std::vector<ModuleGeometry> table(200);
+  for (std::size_t m = 0; m < table.size(); ++m)
+    table[m].pitch[0] = 0.1 * static_cast<double>(m + 1);
+  const auto module = column(&Hit::module), channel0 = column(&Hit::channel0),
+             channel1 = column(&Hit::channel1);
+  const auto value = column(&Hit::value);
+  const auto time = column(&Hit::time);
+  const auto geometry = upload(exec, table);
+  auto result = cluster(
+      Cells(exec, module, channel0, channel1, value).set_times(time).set_geometry(geometry));
+  exec.fence();
+  return result;
+}
+
+template <class Space>
+mpi::ClustersPart<Space> across_ranks(const Space& exec, const std::vector<Hit>& own,
+                                      const ClusterOptions& options) {
+  return with_cells(exec, own, [&](const auto& cells) {
+    return mpi::find_clusters(exec, MPI_COMM_WORLD, cells, options);
+  });
+}
+
+template <class Space>
+mpi::ClustersPart<Space> check_part(const Space& exec, const std::vector<Hit>& own,
+                                    const ClusterOptions& options) {
+  const auto whole = with_cells(
+      exec, gathered(own), [&](const auto& cells) { return find_clusters(exec, cells, options); });
+  auto part = across_ranks(exec, own, options);
+  const auto labels = download(exec, whole.labels);
+  CHECK(same_bits(gathered(download(exec, part.labels)), {labels.begin(), labels.end()}));
+  const auto all = download(exec, whole.measurements),
+             measurements = download(exec, part.measurements);
+  CHECK(part.global_clusters == static_cast<std::int64_t>(all.size()));
+  CHECK(gathered(measurements).size() == all.size());
+  const auto first = all.begin() + std::min<std::size_t>(part.first_id, all.size());
+  CHECK(same_bits(measurements,
+                  {first, first + std::min<std::size_t>(measurements.size(), all.end() - first)}));
+  return part;
+}
+
+}  // namespace
+
+TEST_CASE("the parts of a clustering are the one-process result") {
+  ClusterOptions timed;
+  timed.time_window = 9;
+  timed.duplicates = Duplicates::first;
+  timed.min_size = 2;
+  on_each_space([&](auto exec) {
+    for (const Shares shares : all_shares) {
+      for (const int count : {0, 2, 6000}) {
+        check_part(exec, share_of(random_hits(count, 0, 60), shares), {});
+        check_part(exec, share_of(random_hits(count, 7, 2), shares), timed);
+      }
+    }
+  });
+}
+
+TEST_CASE("cells that are distributed by module stay where they are") {
+  on_each_space([](auto exec) {
+    const auto descending = static_cast<std::uint32_t>(rank_count() - own_rank());
+    CHECK(check_part(exec, random_hits(own_rank() == 1 ? 0 : 3000, 30 * descending, 30), {})
+              .bytes_sent < 200);
+  });
+}
+
+TEST_CASE("a bad cell or option on one rank is an error on all") {
+  on_each_space([](auto exec) {
+    std::vector<Hit> hits = random_hits(100, 0, 10);
+    ClusterOptions options;
+    options.min_size = 1 + own_rank();
+    if (rank_count() > 1)
+      CHECK_ERROR(across_ranks(exec, hits, options), "rank 1 differs from rank 0");
+    if (own_rank() == 0) hits[5].module = 999;
+    CHECK_ERROR(across_ranks(exec, hits, {}), "module 999");
+  });
+}
