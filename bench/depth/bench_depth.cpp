@@ -59,12 +59,13 @@ Points<Space> scatter_on(const Space& exec, const DepthCase& scene) {
   return world;
 }
 
+struct alignas(16) Word {
+  std::uint32_t parts[4];
+};
+
 /// The memory limit: reads every coordinate, in 16-byte words, and does next to nothing with it.
 template <class Space>
 void read_all(const Space& exec, const Points<Space>& points) {
-  struct alignas(16) Word {
-    std::uint32_t parts[4];
-  };
   constexpr std::int64_t lanes = detail::is_gpu<Space> ? 128 : 1,
                          depth = detail::is_gpu<Space> ? 4 : 1024;
   Word* const words = reinterpret_cast<Word*>(points.data());

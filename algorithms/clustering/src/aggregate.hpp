@@ -9,18 +9,29 @@ namespace quadriga::detail::clustering {
 QUADRIGA_INLINE std::uint32_t column_of(Key key) { return static_cast<std::uint32_t>(key); }
 QUADRIGA_INLINE std::uint32_t row_of(Key key) { return static_cast<std::uint32_t>(key >> 32); }
 
-QUADRIGA_INLINE Index columns_between(Key from, Key to) {
-  return static_cast<Index>(column_of(to) - column_of(from));
-}
-QUADRIGA_INLINE Index rows_between(Key from, Key to) {
-  return static_cast<Index>(row_of(to) - row_of(from));
+/// In columns and rows. Within a cluster neither can overflow.
+QUADRIGA_INLINE IntPair offset_between(Key from, Key to) {
+  constexpr Key bias = Key{1} << 31;  // keeps a step to the left from borrowing a row
+  return bit_cast<IntPair>((to - (from - bias)) ^ bias);
 }
 
 QUADRIGA_INLINE bool is_crowd(const Patch& patch, Index root) {
   return patch.sizes[root] > patch.rules.gather_limit;
 }
 
-/// Points each cell at its root and puts it on the root's list, until that makes a crowd.
+/// Where threads share a patch, the cells this close after their root are bits of its extra and
+/// not on its list: setting a bit needs no reply, and their loads do not wait for each other.
+template <class Space>
+constexpr Index near_cells = is_concurrent<Space> ? 32 : 0;
+
+template <class Space>
+QUADRIGA_INLINE void open_crowd(const Patch& patch, Index root) {
+  const Index crowd = Atomic<Space>::add(&patch.tally->crowds, 1);
+  patch.crowds[crowd] = Crowd{};
+  patch.extras[root] = crowd;
+}
+
+/// Points each cell at its root and enlists it there, until that makes a crowd.
 template <class Space>
 struct Enlist {
   Patch patch;
@@ -30,22 +41,46 @@ struct Enlist {
     const Index limit = patch.rules.gather_limit;
     for (Index cell = strip.begin; cell < strip.end; cell += strip.step) {
       const Index root = UnionFind<Space>{patch.parents}.flatten(cell);
-      if constexpr (is_concurrent<Space>) {
-        if (Atomic<Space>::load(&patch.sizes[root]) > limit) continue;
-        if (cell != root) patch.next[cell] = Kokkos::atomic_exchange(&patch.next[root], cell);
-      } else {
+      if constexpr (!is_concurrent<Space>) {
         const Index first = patch.next[root];
         patch.next[root] = cell;
         patch.next[cell] = first;  // last, so that a root's own list stays empty
-      }
-      if (QUADRIGA_UNLIKELY(Atomic<Space>::add(&patch.sizes[root], 1) == limit)) {
-        const Index crowd = Atomic<Space>::add(&patch.tally->crowds, 1);
-        patch.crowds[crowd] = Crowd{};
-        patch.partners[root] = crowd;
+        if (QUADRIGA_UNLIKELY(patch.sizes[root]++ == limit)) open_crowd<Space>(patch, root);
+      } else if (cell - root <= near_cells<Space>) {
+        if (cell != root)
+          Atomic<Space>::bit_or(&patch.extras[root], static_cast<Index>(1U << (cell - root - 1)));
+      } else if (Atomic<Space>::load(&patch.sizes[root]) < limit) {
+        Atomic<Space>::add(&patch.sizes[root], 1);
+        patch.next[cell] = Kokkos::atomic_exchange(&patch.next[root], cell);
       }
     }
   }
 };
+
+/// Completes the sizes that threads enlisted together, opens the crowds, and flags the roots.
+template <class Space>
+struct SettleRoot {
+  Patch patch;
+
+  QUADRIGA_INLINE unsigned operator()(Index cell) const {
+    if (cell >= patch.live_cells() || patch.parents[cell] != cell) return 0;
+    patch.sizes[cell] += 1 + popcount(static_cast<std::uint32_t>(patch.extras[cell]));
+    if (is_crowd(patch, cell)) open_crowd<Space>(patch, cell);
+    return 1;
+  }
+};
+
+/// Calls visit(cell) for the cells, other than the root, of a cluster that is no crowd.
+template <class Space, class Visitor>
+QUADRIGA_INLINE void visit_members(const Patch& patch, Index root, Index size,
+                                   const Visitor& visit) {
+  if constexpr (near_cells < Space >> 0) {
+    for (auto bits = static_cast<std::uint32_t>(patch.extras[root]); bits != 0;
+         bits &= bits - 1, --size)
+      visit(root + 1 + lowest_bit(bits));
+  }
+  for (Index cell = root; size > 1; --size) visit(cell = patch.next[cell]);
+}
 
 QUADRIGA_INLINE void extend(Outline& outline, const Patch& patch, Index cell) {
   const Key key = patch.keys[cell];
@@ -65,7 +100,8 @@ QUADRIGA_INLINE void extend(Outline& outline, const Patch& patch, Index cell) {
 QUADRIGA_INLINE WeightGrid unit_grid() { return WeightGrid(magnitude(1.0F)); }
 
 QUADRIGA_INLINE void extend(WideMoments& moments, double steps, Key pivot, Key key) {
-  moments.add(steps, columns_between(pivot, key), rows_between(pivot, key));
+  const IntPair offset = offset_between(pivot, key);
+  moments.add(steps, offset[0], offset[1]);
 }
 
 /// Calls open(crowd, root), then add(cell) for its cells, then close(crowd), for each stretch of
@@ -76,17 +112,26 @@ QUADRIGA_INLINE void visit_crowds(const Patch& patch, Strip strip, Open open, Ad
   if (patch.tally->crowds == 0) return;
   strip = strip.below(patch.live_cells());
   Index current = none;
-  for (Index cell = strip.begin; cell < strip.end; cell += strip.step) {
-    const Index root = patch.parents[cell];
-    if (root != current) {
-      if (!is_crowd(patch, root)) continue;
-      if (current != none) close(patch.crowds[patch.partners[current]]);
-      current = root;
-      open(patch.crowds[patch.partners[root]], root);
+  constexpr Index group = 4;  // crowds are rare: look for them with several loads in flight
+  for (Index first = strip.begin; first < strip.end; first += group * strip.step) {
+    unsigned crowded = 0;
+    QUADRIGA_UNROLL
+    for (Index k = 0; k < group; ++k) {
+      const Index cell = first + k * strip.step;
+      crowded |= ((cell < strip.end) & is_crowd(patch, patch.parents[min(cell, strip.end - 1)]))
+                 << k;
     }
-    add(cell);
+    for (; crowded != 0; crowded &= crowded - 1) {
+      const Index cell = first + lowest_bit(crowded) * strip.step, root = patch.parents[cell];
+      if (root != current) {
+        if (current != none) close(patch.crowds[patch.extras[current]]);
+        current = root;
+        open(patch.crowds[patch.extras[root]], root);
+      }
+      add(cell);
+    }
   }
-  if (current != none) close(patch.crowds[patch.partners[current]]);
+  if (current != none) close(patch.crowds[patch.extras[current]]);
 }
 
 template <class Space>
@@ -133,92 +178,16 @@ struct ScatterMoments {
   }
 };
 
-/// All that a measurement needs to know of a cluster.
-struct Summary {
-  Outline outline;
-  Key pivot;
-  Moments moments;
-  double charge;
-};
-
-QUADRIGA_INLINE Moments gather_moments(const Patch& patch, Index root, const Summary& summary,
-                                       bool is_weighted) {
-  const WeightGrid grid = is_weighted ? summary.outline.grid() : unit_grid();
-  if (is_crowd(patch, root)) {
-    const Crowd& crowd = patch.crowds[patch.partners[root]];
-    return (is_weighted ? crowd.weighted : crowd.unweighted).total().rounded(grid);
-  }
-  WideMoments moments;
-  for (Index cell = root; cell != none; cell = patch.next[cell]) {
-    extend(moments, grid.steps(is_weighted ? patch.values[cell] : 1.0F), summary.pivot,
-           patch.keys[cell]);
-  }
-  return moments.rounded(grid);
-}
-
-/// Serves every cluster and every option.
-QUADRIGA_INLINE Summary summarize_any(const Patch& patch, Index root) {
-  Summary summary{};
-  if (is_crowd(patch, root)) {
-    summary.outline = patch.crowds[patch.partners[root]].outline;
-  } else {
-    for (Index cell = root; cell != none; cell = patch.next[cell])
-      extend(summary.outline, patch, cell);
-  }
-  summary.pivot = patch.keys[summary.outline.pivot(root)];
-  summary.moments = gather_moments(patch, root, summary, true);
-  summary.charge = summary.moments.w;
-  if (patch.rules.binary_weights || summary.charge == 0)
-    summary.moments = gather_moments(patch, root, summary, false);
-  return summary;
-}
-
-/// The usual cluster, in one walk with plain doubles. Returns false if they may not have been
-/// exact, or if the options ask for more.
-QUADRIGA_INLINE bool summarize_small(const Patch& patch, Index root, Summary& summary) {
-  const Rules& rules = patch.rules;
-  const Index size = patch.sizes[root];
-  if (size > min(small_cluster, rules.gather_limit) || rules.binary_weights ||
-      rules.variance != VarianceModel::spread) {
-    return false;
-  }
-  const Key pivot = patch.keys[root];
-  Moments moments;
-  Index left = 0, right = 0, down = 0;
-  std::uint32_t lightest = UINT32_MAX, heaviest = 0;
-  Index cell = root;
-  for (Index k = 0; k < size; ++k, cell = patch.next[cell]) {
-    const Key key = patch.keys[cell];
-    const float value = patch.values[cell];
-    const Index x = columns_between(pivot, key), y = rows_between(pivot, key);
-    moments.add(value, x, y);
-    left = min(left, x);
-    right = max(right, x);
-    down = max(down, y);
-    lightest = min(lightest, magnitude(value));
-    heaviest = max(heaviest, magnitude(value));
-  }
-  summary = {{}, pivot, moments, moments.w};
-  summary.outline.size = size;
-  summary.outline.first_column = column_of(pivot) + left;
-  summary.outline.last_column = column_of(pivot) + right;
-  summary.outline.last_row = row_of(pivot) + down;
-  if (patch.input.arrays.has_times) {
-    for (cell = root; cell != none; cell = patch.next[cell])
-      summary.outline.time = min(summary.outline.time, patch.input.time(patch.sources[cell]));
-  }
-  return WeightGrid::holds(lightest, heaviest) && moments.w != 0;
-}
-
 template <class Space>
 void aggregate(const Space& exec, const Patch& patch) {
   run_stage("quadriga::clustering::enlist", exec, patch.ranks(), Enlist<Space>{patch});
-  // Deep strips: all threads that meet a crowd queue at its sums.
-  const Index depth = clamp(patch.ranks() >> 16, 8, 512);
-  run_stage("quadriga::clustering::scatter_outlines", exec, patch.ranks(),
-            ScatterOutlines<Space>{patch}, depth);
-  run_stage("quadriga::clustering::scatter_moments", exec, patch.ranks(),
-            ScatterMoments<Space>{patch}, depth);
+  if constexpr (is_concurrent<Space>)
+    set_marks("quadriga::clustering::settle", exec, patch.root_marks, SettleRoot<Space>{patch});
+  constexpr Index threads = 1 << 17;
+  run_deep_stage("quadriga::clustering::scatter_outlines", exec, patch.ranks(),
+                 ScatterOutlines<Space>{patch}, threads);
+  run_deep_stage("quadriga::clustering::scatter_moments", exec, patch.ranks(),
+                 ScatterMoments<Space>{patch}, threads);
 }
 
 }  // namespace quadriga::detail::clustering

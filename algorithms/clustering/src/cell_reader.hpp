@@ -7,7 +7,8 @@
 namespace quadriga::detail::clustering {
 
 constexpr std::uint32_t max_channel = std::uint32_t{1} << 31;
-constexpr std::int64_t max_cells = 2'000'000'000;
+constexpr float largest_float = 0x1.fffffep127F;
+constexpr std::int64_t max_cells = 700'000'000;  // three marks for each are counted in 31 bits
 
 /// As partition_point, in time logarithmic in the distance of the answer from `begin`.
 template <class Predicate>
@@ -69,10 +70,9 @@ struct CellReader {
     return gallop_up(rank, size, [&](Index i) { return arrays.module(source(i)) == module; });
   }
 
-  QUADRIGA_INLINE static bool is_finite(float value) { return fabs(value) <= 0x1.fffffep127F; }
   QUADRIGA_INLINE bool is_valid(Address address, float value) const {
     return address.module() < module_limit && max(address.row(), address.column) <= max_channel &&
-           is_finite(value);
+           fabs(value) <= largest_float;
   }
 
   QUADRIGA_INLINE bool are_duplicates(Index source_a, Index source_b) const {

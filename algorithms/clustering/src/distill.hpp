@@ -2,6 +2,10 @@
 // their keys.
 #pragma once
 
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
 #include "patch.hpp"
 
 namespace quadriga::detail::clustering {
@@ -23,11 +27,16 @@ QUADRIGA_INLINE bool repeats(const Patch& patch, Index rank, Index source) {
   return rank < patch.end_rank && patch.input.are_duplicates(patch.input.source(rank), source);
 }
 
-/// Merges the cell at `rank` with the duplicates that follow it, up to a block.
-QUADRIGA_INLINE float merge_block_at(const Patch& patch, Index rank) {
+QUADRIGA_INLINE Index end_of_run(const Patch& patch, Index rank, Index limit) {
   const Index source = patch.input.source(rank);
-  double merged = patch.input.value(source);
-  for (Index i = rank + 1; i < rank + merge_block && repeats(patch, i, source); ++i)
+  return gallop_up(rank + 1, min(limit, patch.end_rank),
+                   [&](Index i) { return repeats(patch, i, source); });
+}
+
+/// Merges the cells from `rank` to `end`, or one block of them.
+QUADRIGA_INLINE float merge_block_at(const Patch& patch, Index rank, Index end) {
+  double merged = patch.input.value(patch.input.source(rank));
+  for (Index i = rank + 1; i < min(rank + merge_block, end); ++i)
     merged = merge(patch.rules.duplicates, merged, patch.input.value(patch.input.source(i)));
   return static_cast<float>(merged);
 }
@@ -36,17 +45,23 @@ QUADRIGA_INLINE float merge_block_at(const Patch& patch, Index rank) {
 /// rounding does not depend on where in the input the run is.
 template <class Space>
 QUADRIGA_INLINE float merge_run(const Patch& patch, Index rank) {
-  const Index source = patch.input.source(rank);
-  const Index end =
-      gallop_up(rank, patch.end_rank, [&](Index i) { return repeats(patch, i, source); });
-  double merged = merge_block_at(patch, rank);
+  const Index end = end_of_run(patch, rank, patch.end_rank);
+  double merged = merge_block_at(patch, rank, end);
   for (Index i = rank + merge_block; i < end; i += merge_block) {
     const float block = is_concurrent<Space>
                             ? patch.block_values[(i - patch.first_rank) / merge_block]
-                            : merge_block_at(patch, i);
+                            : merge_block_at(patch, i, end);
     merged = merge(patch.rules.duplicates, merged, block);
   }
   return static_cast<float>(merged);
+}
+
+/// The value of the cell at `rank`, which is the first of its duplicates if it has any.
+template <class Space>
+QUADRIGA_INLINE float merged_value(const Patch& patch, Index rank) {
+  const Index source = patch.input.source(rank);
+  return repeats(patch, rank + 1, source) ? merge_run<Space>(patch, rank)
+                                          : patch.input.value(source);
 }
 
 template <class Space>
@@ -56,6 +71,7 @@ QUADRIGA_INLINE void report(Index& first_fault, Index source) {
 
 QUADRIGA_INLINE void close_keys(const Patch& patch, Index cells) {
   for (Index i = 0; i < key_padding; ++i) patch.keys[cells + i] = ~Key{0};
+  patch.keys.data[-1] = 0;
   patch.tally->cells = cells;
 }
 
@@ -73,128 +89,197 @@ struct MergeLaterBlocks {
           gallop_down(patch.first_rank, rank, [&](Index i) { return !repeats(patch, i, source); });
       const Index block = start + divide_up(rank - start, merge_block) * merge_block;
       const bool is_needed = block > start && repeats(patch, block, source);
-      patch.block_values[stretch] = is_needed ? merge_block_at(patch, block) : 0;
+      patch.block_values[stretch] =
+          is_needed ? merge_block_at(patch, block, end_of_run(patch, block, block + merge_block))
+                    : 0;
     }
   }
 };
 
-/// A scan whose value is a key's row above the number of cells kept.
+enum RankFlag { is_kept, starts_row, skips_row };
+
+/// Checks each cell, and says whether it is kept and how its row follows the one before.
 template <class Space>
-struct DistillByScan {
-  using value_type = Key;
+struct ClassifyRank {
   Patch patch;
 
-  QUADRIGA_INLINE void operator()(Index item, Key& state, bool is_final) const {
+  QUADRIGA_INLINE unsigned operator()(Index item) const {
+    if (item >= patch.ranks()) return 0;
     const CellReader& input = patch.input;
     const Index rank = patch.first_rank + item;
-    const Index source = input.source(rank);
-    const Index before = input.source(item == 0 ? rank : rank - 1);
-    const Address address = input.address(source);
-    const bool is_duplicate = item > 0 && input.are_duplicates(before, source);
-    state += row_step(input.address(before), address);
-    if (!is_final && !patch.rules.drops_cells) {
-      state += !is_duplicate;
-      return;
+    const Index source = input.source(rank), before = input.source(item == 0 ? rank : rank - 1);
+    const Address address = input.address(source), previous = input.address(before);
+    bool keep = true;
+    if (QUADRIGA_UNLIKELY(!(previous < address)) && item > 0) {
+      Tally& tally = *patch.tally;
+      keep = !input.are_duplicates(before, source);
+      if (!keep && patch.rules.duplicates == Duplicates::refuse)
+        report<Space>(tally.first_duplicate, source);
+      if (!input.are_in_order(before, source) && cached_load<Space>(&tally.is_unsorted) == 0)
+        Atomic<Space>::store(&tally.is_unsorted, 1);
     }
-
-    float value = input.value(source);
-    if (!is_duplicate && repeats(patch, rank + 1, source)) value = merge_run<Space>(patch, rank);
-    const bool is_kept = !is_duplicate && !(value < patch.rules.min_value);
-    state += is_kept;
-    if (!is_final) return;
-
-    const auto cells = static_cast<Index>(state % one_row);
-    patch.labels[source] = cells - 1;
-    if (is_kept) {
-      patch.keys[cells - 1] = first_row + (state - state % one_row) + address.column;
-      patch.values[cells - 1] = value;
-      patch.sources[cells - 1] = source;
-    }
-    if (rank + 1 == patch.end_rank) close_keys(patch, cells);
-
-    Tally& tally = *patch.tally;
-    if (!input.are_in_order(before, source) && Atomic<Space>::load(&tally.is_unsorted) == 0)
-      Atomic<Space>::store(&tally.is_unsorted, 1);
-    if (!input.is_valid(address, value)) report<Space>(tally.first_invalid, source);
-    if (is_duplicate && patch.rules.duplicates == Duplicates::refuse)
-      report<Space>(tally.first_duplicate, source);
+    if (keep && patch.rules.drops_cells)
+      keep = !(merged_value<Space>(patch, rank) < patch.rules.min_value);
+    const Key step = row_step(previous, address);
+    return keep << is_kept | (step > 0) << starts_row | (step > one_row) << skips_row;
   }
 };
 
-/// Handles a cell that is invalid or not strictly before the next one's pixel. Returns its value,
-/// merged with its duplicates, which stop at `end`.
-QUADRIGA_COLD float settle_run(const Patch& patch, Index rank, Index& end) {
-  const CellReader& input = patch.input;
-  Tally& tally = *patch.tally;
-  const Index source = input.source(rank);
-  for (end = rank + 1; repeats(patch, end, source); ++end) {
-    const Index duplicate = input.source(end);
-    if (!CellReader::is_finite(input.value(duplicate)))
-      report<OneThread>(tally.first_invalid, duplicate);
-    if (patch.rules.duplicates == Duplicates::refuse)
-      report<OneThread>(tally.first_duplicate, duplicate);
-  }
-  const float value = end > rank + 1 ? merge_run<OneThread>(patch, rank) : input.value(source);
-  if (!input.is_valid(input.address(source), value)) report<OneThread>(tally.first_invalid, source);
-  if (end < input.size && !input.are_in_order(source, input.source(end))) tally.is_unsorted = 1;
-  return value;
-}
+template <class Space>
+struct StoreCells {
+  Patch patch;
 
-/// The scan above as one loop, which reads each cell once and has no branch that depends on it.
-/// `IsPlain` promises sorted, contiguous arrays with float values.
-template <bool IsPlain>
-void distill_in_order(const Patch& shared) {
-  Patch patch = shared;  // a local copy, which the stores below cannot alias
-  CellReader& input = patch.input;
-  if constexpr (IsPlain) {
-    input.order = nullptr;
-    CellArrays& arrays = input.arrays;
-    arrays.module.stride[0] = arrays.channel0.stride[0] = arrays.channel1.stride[0] = 1;
-    arrays.value.stride[0] = 1;
-  }
-  *patch.tally = Tally{};
-  const auto address_at = [&](Index rank) {
-    return input.address(input.source(min(rank, input.size - 1)));
-  };
-  Index cells = 0;
-  Key row = first_row;
-  Address here = address_at(patch.first_rank);
-  for (Index rank = patch.first_rank; rank < patch.end_rank; ++rank) {
-    const Index source = input.source(rank);
-    float value = IsPlain ? input.arrays.value(source) : input.value(source);
-    Address ahead = address_at(rank + 1);
-    if (QUADRIGA_UNLIKELY(!(here < ahead) || !input.is_valid(here, value))) {
-      Index end = 0;
-      value = settle_run(shared, rank, end);
-      if (patch.tally->is_unsorted) return;
-      ahead = address_at(end);
-      while (rank + 1 < end)
-        patch.labels[input.source(++rank)] = cells - (value < patch.rules.min_value);
+  QUADRIGA_INLINE void operator()(Strip strip) const {
+    const CellReader& input = patch.input;
+    const Marks<3>& marks = patch.rank_marks;
+    if (patch.tally->is_unsorted) return;
+    for (Index item = strip.begin; item < strip.end; item += strip.step) {
+      const Index rank = patch.first_rank + item, source = input.source(rank);
+      const Address address = input.address(source);
+      const Index cell = marks.through(item, is_kept) - 1;
+      float value = input.value(source);
+      patch.labels[source] = cell;
+      if (marks.has(item, is_kept)) {
+        if (item + 1 < patch.ranks() && !marks.has(item + 1, is_kept))
+          value = merged_value<Space>(patch, rank);
+        const Key rows = Key{0} + marks.through(item, starts_row) + marks.through(item, skips_row);
+        patch.keys[cell] = first_row + rows * one_row + address.column;
+        patch.values[cell] = value;
+        patch.sources[cell] = source;
+      }
+      if (!input.is_valid(address, value)) report<Space>(patch.tally->first_invalid, source);
+      if (item + 1 == patch.ranks()) close_keys(patch, cell + 1);
     }
-    patch.keys[cells] = row + here.column;
-    patch.values[cells] = value;
-    patch.sources[cells] = source;
-    cells += !(value < patch.rules.min_value);
-    patch.labels[source] = cells - 1;
-    row += row_step(here, ahead);
-    here = ahead;
   }
-  close_keys(shared, cells);
-}
+};
+
+/// The same for a thread that has the patch to itself.
+class DistillInOrder {
+ public:
+  explicit DistillInOrder(const Patch& patch) : patch_(patch), rank_(patch.first_rank) {}
+
+  void run() {
+    *patch_.tally = Tally{};
+    while (rank_ < patch_.end_rank && !patch_.tally->is_unsorted) {
+      const Index end = min(rank_ + block, patch_.end_rank);
+      load_block(end);
+      if (take_regular_block(end - rank_)) continue;
+      while (rank_ < end) take_run();
+    }
+    close_keys(patch_, cells_);
+  }
+
+ private:
+  static constexpr Index block = 64;
+
+  /// Points at the cells up to `end` and the one after, as contiguous arrays.
+  void load_block(Index end) {
+    const CellReader& input = patch_.input;
+    const CellArrays& arrays = input.arrays;
+    if (!input.order && end < input.size && arrays.module.stride[0] == 1 &&
+        arrays.channel0.stride[0] == 1 && arrays.channel1.stride[0] == 1 &&
+        arrays.value.stride[0] == 1) {
+      modules_ = &arrays.module(rank_);
+      rows_ = &arrays.channel1(rank_);
+      columns_ = &arrays.channel0(rank_);
+      values_ = &arrays.value(rank_);
+      return;
+    }
+    for (Index k = 0; k <= end - rank_; ++k) {
+      const Index source = input.source(min(rank_ + k, input.size - 1));
+      copied_[0][k] = arrays.module(source);
+      copied_[1][k] = arrays.channel1(source);
+      copied_[2][k] = arrays.channel0(source);
+      copied_values_[k] = input.value(source);
+    }
+    modules_ = copied_[0];
+    rows_ = copied_[1];
+    columns_ = copied_[2];
+    values_ = copied_values_;
+  }
+
+  /// Takes the block, in loops that vectorise, if its cells are all valid, kept and in strict
+  /// order.
+  bool take_regular_block(Index size) {
+    const auto last_module = static_cast<std::uint32_t>(patch_.input.module_limit - 1);
+    const float min_value = max(patch_.rules.min_value, -largest_float);
+    std::uint32_t steps[block];
+    std::uint32_t is_regular = patch_.input.module_limit > 0;
+    for (Index k = 0; k < size; ++k) {
+      const bool same_module = modules_[k] == modules_[k + 1], same_row = rows_[k] == rows_[k + 1];
+      const bool rises_within =
+          (rows_[k] < rows_[k + 1]) | (same_row & (columns_[k] < columns_[k + 1]));
+      is_regular &= ((modules_[k] < modules_[k + 1]) | (same_module & rises_within)) &
+                    (modules_[k] <= last_module) & (max(rows_[k], columns_[k]) <= max_channel) &
+                    (values_[k] >= min_value) & (values_[k] <= largest_float);
+      steps[k] = min((rows_[k + 1] - rows_[k]) | (same_module ? 0U : 2U), 2U);
+    }
+    if (!is_regular) return false;
+
+    const Index first = cells_, first_rank = rank_;
+    Key* const keys = &patch_.keys[first];
+    auto row = static_cast<std::uint32_t>(row_ / one_row);
+    for (Index k = 0; k < size; ++k) row += std::exchange(steps[k], row);
+    for (Index k = 0; k < size; ++k) keys[k] = steps[k] * one_row + columns_[k];
+    std::copy_n(values_, size, &patch_.values[first]);
+    if (const Index* const order = patch_.input.order) {
+      std::copy_n(order + first_rank, size, &patch_.sources[first]);
+      for (Index k = 0; k < size; ++k) patch_.labels[order[first_rank + k]] = first + k;
+    } else {
+      std::iota(&patch_.sources[first], &patch_.sources[first] + size, first_rank);
+      std::iota(&patch_.labels[first_rank], &patch_.labels[first_rank] + size, first);
+    }
+    row_ = row * one_row;
+    cells_ += size;
+    rank_ += size;
+    return true;
+  }
+
+  /// Takes one cell and its duplicates, whatever they are.
+  void take_run() {
+    const CellReader& input = patch_.input;
+    Tally& tally = *patch_.tally;
+    const Index source = input.source(rank_);
+    const Address address = input.address(source);
+    const float value = merged_value<OneThread>(patch_, rank_);
+    const bool is_dropped = value < patch_.rules.min_value;
+    if (!input.is_valid(address, is_dropped ? input.value(source) : value))
+      report<OneThread>(tally.first_invalid, source);
+    patch_.keys[cells_] = row_ + address.column;
+    patch_.values[cells_] = value;
+    patch_.sources[cells_] = source;
+    cells_ += !is_dropped;
+    patch_.labels[source] = cells_ - 1;
+    for (++rank_; repeats(patch_, rank_, source); ++rank_) {
+      const Index duplicate = input.source(rank_);
+      patch_.labels[duplicate] = cells_ - 1;
+      if (!input.is_valid(address, input.value(duplicate)))
+        report<OneThread>(tally.first_invalid, duplicate);
+      if (patch_.rules.duplicates == Duplicates::refuse)
+        report<OneThread>(tally.first_duplicate, duplicate);
+    }
+    if (rank_ == input.size) return;
+    tally.is_unsorted |= !input.are_in_order(source, input.source(rank_));
+    row_ += row_step(address, input.address(input.source(rank_)));
+  }
+
+  const Patch& patch_;
+  Index rank_;
+  Index cells_ = 0;
+  Key row_ = first_row;
+  const std::uint32_t *modules_ = nullptr, *rows_ = nullptr, *columns_ = nullptr;
+  const float* values_ = nullptr;
+  std::uint32_t copied_[3][block + 1] = {};
+  float copied_values_[block + 1] = {};
+};
 
 template <class Space>
-void distill(const Space& exec, const Patch& patch) {
-  if constexpr (is_concurrent<Space>) {
-    run_stage("quadriga::clustering::merge_blocks", exec, divide_up(patch.ranks(), merge_block),
-              MergeLaterBlocks{patch});
-    run_scan("quadriga::clustering::distill", exec, patch.ranks(), DistillByScan<Space>{patch});
-  } else {
-    const CellArrays& arrays = patch.input.arrays;
-    const bool is_plain = !patch.input.order && arrays.value.stride[0] == 1 &&
-                          arrays.module.stride[0] == 1 && arrays.channel0.stride[0] == 1 &&
-                          arrays.channel1.stride[0] == 1;
-    is_plain ? distill_in_order<true>(patch) : distill_in_order<false>(patch);
-  }
+void distill(const Space& exec, const Patch& patch, Workspace<Space>& workspace) {
+  run_stage("quadriga::clustering::merge_blocks", exec, divide_up(patch.ranks(), merge_block),
+            MergeLaterBlocks{patch});
+  set_marks("quadriga::clustering::classify", exec, patch.rank_marks, ClassifyRank<Space>{patch});
+  exclusive_scan(exec, patch.rank_marks.counts, workspace);
+  run_stage("quadriga::clustering::store", exec, patch.ranks(), StoreCells<Space>{patch});
 }
 
 }  // namespace quadriga::detail::clustering

@@ -83,6 +83,11 @@ void cluster(const Space& exec, Patch patch, const Output<Space>& output, bool m
     return;
   }
   Scratch scratch(exec, workspace);
+  if constexpr (is_gpu<Space>) {
+    // One block, so that the sort, if it comes to that, fits where the stages' arrays were.
+    constexpr std::int64_t bytes_per_cell = 46, alignment_slack = 1 << 14;
+    Scratch(exec, workspace).template take<char>(bytes_per_cell * patch.ranks() + alignment_slack);
+  }
   Tally tally = cluster_sorted(exec, patch, output, may_wait, workspace);
   if (!may_wait) return;
   if (tally.is_unsorted) {
@@ -126,9 +131,9 @@ void cluster_pixels(const Space& exec, const PixelArray& image, ImageClusters<Sp
                     const ClusterOptions& options, Workspace<Space>& workspace) {
   using namespace clustering;
   const Region region("quadriga::clustering::image");
-  if (image.width > 0 && image.height > max_cells / image.width) {
+  if (image.width > 0 && image.height > max_pixels / image.width) {
     fail("clustering: the image has ", image.height, " x ", image.width,
-         " pixels, more than the limit of ", max_cells);
+         " pixels, more than the limit of ", max_pixels);
   }
   make_rules(options, {});
   result.storage.fit(exec, result.labels, "quadriga::clustering::labels", image.height,

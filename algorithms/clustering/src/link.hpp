@@ -19,24 +19,23 @@ struct Links {
 
 /// `above` is the first cell that is not before the upper left neighbour's key. Neighbours that
 /// touch each other are linked by the later of them, so two links are enough and one is usual.
-QUADRIGA_INLINE Links choose_links(Span<Key> keys, Index cell, Index above,
+QUADRIGA_INLINE Links choose_links(Span<Key> keys, std::int64_t cell, std::int64_t above,
                                    Connectivity connectivity) {
-  const Key key = keys[cell];
-  const bool has_left = keys[max(cell - 1, 0)] == key - 1;
-  const bool has_upper_left = keys[above] == key - one_row - 1;
-  const Index upper = above + has_upper_left;
-  const bool has_upper = keys[upper] == key - one_row;
-  const Index left_or_self = cell - has_left;
+  const Key upper_left = keys[cell] - one_row - 1;
+  const Key first = keys[above] - upper_left, second = keys[above + 1] - upper_left;  // in columns
+  const bool has_left = keys.data[cell - 1] + 1 == keys[cell];
+  const auto self = static_cast<Index>(cell), top = static_cast<Index>(above);
   if (connectivity == Connectivity::eight) {
-    const bool is_bridge = (keys[upper] == key - one_row + 1) & (has_upper_left | has_left);
-    return {choose(keys[above] <= key - one_row + 1, above, left_or_self),
-            has_upper_left ? upper : cell - 1, is_bridge};
+    // The upper right neighbour alone is above, and one is on the left; or both corners are.
+    const Key beyond = first == 0 ? second : first - !has_left;
+    return {choose(first <= 2, top, self - has_left), first == 0 ? top + 1 : self - 1,
+            beyond == 2 && first <= 2};
   }
-  if (connectivity == Connectivity::along_channel0) return {left_or_self, none, false};
-  if (connectivity == Connectivity::along_channel1)
-    return {choose(has_upper, upper, cell), none, false};
-  const bool is_bridge = has_upper & has_left & !has_upper_left;
-  return {choose(has_upper, upper, left_or_self), cell - 1, is_bridge};
+  const bool has_upper = (first == 1) | (second == 1);
+  const bool goes_up = has_upper & (connectivity != Connectivity::along_channel0);
+  const bool goes_left = has_left & (connectivity != Connectivity::along_channel1);
+  return {choose(goes_up, top + (first == 0), self - goes_left), self - 1,
+          static_cast<bool>(goes_up & goes_left & (first != 0))};
 }
 
 /// Gives each cell a first parent, which needs no atomics and settles most clusters.
@@ -46,37 +45,60 @@ struct Adopt {
 
   QUADRIGA_INLINE void operator()(Strip strip) const {
     strip = strip.below(patch.live_cells());
-    const Span<Key> keys = patch.keys;
-    const UnionFind<Space> sets{patch.parents};
-    const Connectivity connectivity = patch.rules.connectivity;
+    const bool is_timed = patch.input.is_timed;
     for (Index cell = strip.begin; cell < strip.end; cell += strip.step) {
       patch.next[cell] = none;
       patch.sizes[cell] = 0;
+      patch.extras[cell] = 0;
+      if (is_timed) patch.parents[cell] = cell;
     }
-    if (patch.input.is_timed) {
-      for (Index cell = strip.begin; cell < strip.end; cell += strip.step) sets.parent[cell] = cell;
-      return;
+    if (is_timed) return;
+    if constexpr (is_gpu<Space>) {
+      for (Index cell = strip.begin; cell < strip.end; cell += strip.step) search_and_adopt(cell);
+    } else if (patch.rules.connectivity == Connectivity::eight) {
+      scan_and_adopt(strip, Connectivity::eight);  // the usual case, compiled for itself
+    } else {
+      scan_and_adopt(strip, patch.rules.connectivity);
     }
-    Index above = none;
-    for (Index cell = strip.begin; cell < strip.end; cell += strip.step) {
+  }
+
+  QUADRIGA_INLINE Index search_above(Index cell) const {
+    const Key upper_left = patch.keys[cell] - one_row - 1;
+    return gallop_down(0, cell, [&](Index i) { return patch.keys[i] < upper_left; });
+  }
+
+  QUADRIGA_INLINE void search_and_adopt(Index cell) const {
+    const Links links =
+        choose_links(patch.keys, cell, search_above(cell), patch.rules.connectivity);
+    patch.parents[cell] = links.parent;
+    if (links.needs_partner) patch.extras[cell] = cell - links.partner;
+  }
+
+  /// A two-pointer scan. The first steps of its second pointer are counted, not branched on, and
+  /// the halves of the strip take turns, because each step waits for the one before.
+  QUADRIGA_INLINE void scan_and_adopt(Strip strip, Connectivity connectivity) const {
+    const Span<Key> keys = patch.keys;
+    const Span<Index> parents = patch.parents, extras = patch.extras;
+    const auto adopt = [&](std::int64_t cell, std::int64_t& above) {
       const Key upper_left = keys[cell] - one_row - 1;
-      if (is_gpu<Space> || QUADRIGA_UNLIKELY(above == none)) {
-        above = gallop_down(0, cell, [&](Index i) { return keys[i] < upper_left; });
-      } else {
-        // The second pointer of a two-pointer scan. Its first steps are counted, not branched on.
-        Index steps = 0;
-        QUADRIGA_UNROLL
-        for (Index i = 0; i < key_padding; ++i) steps += keys[std::int64_t{above} + i] < upper_left;
-        for (above += steps; QUADRIGA_UNLIKELY(keys[above] < upper_left);) ++above;
-      }
-      const Links links = choose_links(keys, cell, above, connectivity);
-      sets.parent[cell] = links.parent;
-      if constexpr (is_concurrent<Space>) {
-        patch.partners[cell] = links.needs_partner ? links.partner : none;
-      } else if (QUADRIGA_UNLIKELY(links.needs_partner)) {
-        sets.unite(cell, links.partner);
-      }
+      const std::int64_t start = above;
+      QUADRIGA_UNROLL
+      for (int i = 0; i < key_padding; ++i) above += keys[start + i] < upper_left;
+      while (QUADRIGA_UNLIKELY(keys[above] < upper_left)) ++above;
+      Links links = choose_links(keys, cell, above, connectivity);
+      parents[cell] = links.parent;
+      if (QUADRIGA_UNLIKELY(links.needs_partner))
+        extras[cell] = static_cast<Index>(cell) - links.partner;
+    };
+    if (strip.begin >= strip.end) return;
+
+    const Index half = (strip.end - strip.begin) / 2;
+    std::int64_t above[] = {search_above(strip.begin), search_above(strip.begin + half)};
+    for (std::int64_t cell = strip.begin; cell < strip.begin + half; ++cell) {
+      adopt(cell, above[0]);
+      adopt(cell + half, above[1]);
     }
+    adopt(strip.end - 1, above[1]);
   }
 };
 
@@ -84,12 +106,25 @@ template <class Space>
 struct UnitePartners {
   Patch patch;
 
+  QUADRIGA_INLINE void unite(Strip strip) const {
+    for (Index cell = strip.begin; cell < strip.end; cell += strip.step) {
+      if (patch.extras[cell] == 0) continue;
+      UnionFind<Space>{patch.parents}.unite(cell, cell - patch.extras[cell]);
+      patch.extras[cell] = 0;
+    }
+  }
+
   QUADRIGA_INLINE void operator()(Strip strip) const {
     strip = strip.below(patch.live_cells());
-    for (Index cell = strip.begin; cell < strip.end; cell += strip.step) {
-      const Index partner = patch.partners[cell];
-      if (partner != none) UnionFind<Space>{patch.parents}.unite(cell, partner);
+    if constexpr (!is_gpu<Space>) {
+      // Partners are rare, and vectors pass over the cells that have none.
+      for (constexpr Index group = 16; strip.begin + group <= strip.end; strip.begin += group) {
+        Index any = 0;
+        for (Index k = 0; k < group; ++k) any |= patch.extras[std::int64_t{strip.begin} + k];
+        if (any != 0) unite({strip.begin, strip.begin + group});
+      }
     }
+    unite(strip);
   }
 };
 
@@ -141,7 +176,7 @@ void link(const Space& exec, const Patch& patch) {
   run_stage("quadriga::clustering::adopt", exec, patch.ranks(), Adopt<Space>{patch});
   if (patch.input.is_timed) {
     run_stage("quadriga::clustering::unite", exec, patch.ranks(), UniteInTime<Space>{patch});
-  } else if constexpr (is_concurrent<Space>) {
+  } else {
     run_stage("quadriga::clustering::unite", exec, patch.ranks(), UnitePartners<Space>{patch});
   }
 }

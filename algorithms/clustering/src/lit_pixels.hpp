@@ -10,6 +10,8 @@
 
 namespace quadriga::detail::clustering {
 
+constexpr std::int64_t max_pixels = 2'000'000'000;
+
 struct Segments {
   static constexpr Index length = 64;
 
@@ -106,15 +108,23 @@ struct ListLitPixels {
   Span<std::uint32_t> module, columns, rows;  // the one module serves all cells
   Span<float> values;
 
-  QUADRIGA_INLINE void operator()(Index segment) const {
-    if (segment == 0) module[0] = 0;
-    if (segments.lit[segment] == 0) return;
+  int lane_bits;  ///< 4 if 16 threads share a segment, to store side by side; else 0.
+
+  QUADRIGA_INLINE void operator()(std::int64_t thread) const {
+    if (thread == 0) module[0] = 0;
+    const auto segment = static_cast<Index>(thread >> lane_bits);
+    const std::uint64_t lit = segments.lit[segment];
+    const std::uint64_t own =
+        lane_bits == 0 ? lit : lit & std::uint64_t{0x0001000100010001} << thread % 16;
+    if (own == 0) return;
     segments.with_pixels(segment, [&](const auto* pixels) {
-      Index cell = segments.first_cell[segment];
-      for (std::uint64_t lit = segments.lit[segment]; lit != 0; lit &= lit - 1, ++cell) {
-        columns[cell] = segments.first_column(segment) + lowest_bit(lit);
+      for (std::uint64_t rest = own; rest != 0; rest &= rest - 1) {
+        const Index k = lowest_bit(rest);
+        const Index cell =
+            segments.first_cell[segment] + popcount(lit & ((std::uint64_t{1} << k) - 1));
+        columns[cell] = segments.first_column(segment) + k;
         rows[cell] = segments.row(segment);
-        values[cell] = static_cast<float>(pixels[lowest_bit(lit) * segments.image.column_stride]);
+        values[cell] = static_cast<float>(pixels[k * segments.image.column_stride]);
       }
     });
   }
@@ -123,11 +133,14 @@ struct ListLitPixels {
 template <class Space>
 CellArrays list_lit_pixels(const Space& exec, const Segments& segments, Index count,
                            Scratch<Space>& scratch) {
-  const ListLitPixels list{segments, scratch.template take<std::uint32_t>(1),
+  const ListLitPixels list{segments,
+                           scratch.template take<std::uint32_t>(1),
                            scratch.template take<std::uint32_t>(count),
                            scratch.template take<std::uint32_t>(count),
-                           scratch.template take<float>(count)};
-  for_each("quadriga::clustering::list_pixels", exec, segments.lit.size, list);
+                           scratch.template take<float>(count),
+                           is_gpu<Space> && count > 2 * segments.lit.size ? 4 : 0};
+  for_each<std::int64_t>("quadriga::clustering::list_pixels", exec,
+                         segments.lit.size << list.lane_bits, list);
   CellArrays cells;
   cells.module = {list.module.data, {count}, {0}};
   cells.channel0 = {list.columns.data, {count}, {1}};

@@ -1,90 +1,56 @@
-// Stages 4 and 5: number the clusters that pass the thresholds; write measurements and labels.
+// Stage 5: from the sums of each cluster to its measurement.
 #pragma once
 
-#include "aggregate.hpp"
+#include "summarize.hpp"
 
 namespace quadriga::detail::clustering {
 
-struct DropClusters {
-  Patch patch;
-
-  QUADRIGA_INLINE void operator()(Strip strip) const {
-    strip = strip.below(patch.live_cells());
-    for (Index cell = strip.begin; cell < strip.end; cell += strip.step) {
-      if (patch.parents[cell] != cell) continue;
-      Summary summary;
-      if (!summarize_small(patch, cell, summary)) summary = summarize_any(patch, cell);
-      if (summary.outline.size < patch.rules.min_size || summary.charge < patch.rules.min_charge)
-        patch.sizes[cell] = no_cluster;
-    }
-  }
+/// The module of a cluster and the row that it starts in.
+struct Site {
+  std::uint32_t module;
+  std::uint32_t first_row;
+  const ModuleGeometry* geometry;  ///< May be null.
 };
 
-/// Only the roots of clusters that are kept have a positive size.
-struct NumberRoots {
-  using value_type = Index;
-  Patch patch;
-
-  QUADRIGA_INLINE void operator()(Index cell, Index& clusters, bool is_final) const {
-    const Index cells = patch.live_cells();
-    if (cell >= cells) return;
-    if (patch.sizes[cell] > 0) {
-      if (is_final) patch.roots[clusters] = cell;
-      ++clusters;
-    }
-    if (is_final && cell + 1 == cells) patch.tally->clusters = clusters;
-  }
-};
-
-template <class Space>
-void number(const Space& exec, const Patch& patch) {
-  if (patch.rules.drops_clusters)
-    run_stage("quadriga::clustering::drop", exec, patch.ranks(), DropClusters{patch});
-  if constexpr (is_concurrent<Space>) {
-    run_scan("quadriga::clustering::number", exec, patch.ranks(), NumberRoots{patch});
-  } else {
-    Index clusters = 0;
-    for (Index cell = 0, cells = patch.live_cells(); cell < cells; ++cell) {
-      patch.roots[clusters] = cell;
-      clusters += patch.sizes[cell] > 0;
-    }
-    patch.tally->clusters = clusters;
-  }
-}
-
-QUADRIGA_INLINE Measurement measure_cluster(const Patch& patch, Index root,
-                                            const Summary& summary) {
+QUADRIGA_INLINE Site site_of(const Patch& patch, Index root) {
   const CellArrays& arrays = patch.input.arrays;
   const Index source = patch.sources[root];
-  const std::uint32_t module = arrays.module(source), first_row = arrays.channel1(source);
-  const std::uint32_t to_channel1 = first_row - row_of(patch.keys[root]);
-  const Outline& outline = summary.outline;
+  const std::uint32_t module = arrays.module(source);
+  return {module, arrays.channel1(source),
+          arrays.has_geometry ? &arrays.geometry(module) : nullptr};
+}
 
+QUADRIGA_INLINE Measurement measure_cluster(const Patch& patch, Index root, const Site& site,
+                                            const Summary& summary, VarianceModel model) {
+  const std::uint32_t to_channel1 = site.first_row - row_of(patch.keys[root]);
+  const Outline& outline = summary.outline;
   const Moments& sums = summary.moments;
-  const double inverse = 1 / sums.w;
-  const double mean[] = {sums.wx * inverse, sums.wy * inverse};
-  double variance[2], covariance = 0;
-  if (patch.rules.variance == VarianceModel::spread) {
-    variance[0] = max(fma(-mean[0], mean[0], sums.wxx * inverse), 0.0) + 1.0 / 12;
-    variance[1] = max(fma(-mean[1], mean[1], sums.wyy * inverse), 0.0) + 1.0 / 12;
-    covariance = fma(-mean[0], mean[1], sums.wxy * inverse);
-  } else {
-    variance[0] = variance[1] = sums.ww * inverse * inverse * (1.0 / 12);
-  }
-  double centre[] = {column_of(summary.pivot) + 0.5 + mean[0],
-                     (row_of(summary.pivot) + to_channel1) + 0.5 + mean[1]};
-  if (arrays.has_geometry) {
-    const ModuleGeometry& geometry = arrays.geometry(module);
-    for (int axis = 0; axis < 2; ++axis) {
-      centre[axis] = fma(centre[axis], geometry.pitch[axis], geometry.origin[axis]);
-      variance[axis] *= geometry.pitch[axis] * geometry.pitch[axis];
+  DoublePair centre =
+      DoublePair{1.0 * column_of(summary.pivot), 1.0 * (row_of(summary.pivot) + to_channel1)} +
+      twice(0.5);
+  DoublePair variance = twice(1.0 / 12);
+  double covariance = 0;
+  if (outline.size > 1) {
+    const double inverse = 1 / sums.w;
+    const DoublePair mean = sums.linear * twice(inverse);
+    centre = centre + mean;
+    if (model == VarianceModel::spread) {
+      variance = max_each(variance + (sums.square * twice(inverse) - mean * mean), variance);
+      covariance = sums.wxy * inverse - mean[0] * mean[1];
+    } else {
+      variance = variance * twice(sums.ww * inverse * inverse);
     }
-    covariance *= geometry.pitch[0] * geometry.pitch[1];
   }
-  return {module,
+  if (site.geometry) {
+    const DoublePair pitch{site.geometry->pitch[0], site.geometry->pitch[1]};
+    centre = DoublePair{site.geometry->origin[0], site.geometry->origin[1]} + centre * pitch;
+    variance = variance * (pitch * pitch);
+    if (outline.size > 1) covariance *= pitch[0] * pitch[1];
+  }
+  return {site.module,
           outline.size,
-          arrays.has_times ? outline.time : 0,
-          {outline.first_column, first_row},
+          patch.input.arrays.has_times ? outline.time : 0,
+          {outline.first_column, site.first_row},
           {outline.last_column, outline.last_row + to_channel1},
           {centre[0], centre[1]},
           {variance[0], variance[1]},
@@ -92,55 +58,81 @@ QUADRIGA_INLINE Measurement measure_cluster(const Patch& patch, Index root,
           summary.charge};
 }
 
+template <class Space>
 struct MeasureClusters {
   Patch patch;
   Span<Measurement> measurements;
-  Index first_label;
+
+  QUADRIGA_INLINE bool measure_small(Index cluster, Index root, Index size,
+                                     const Site& site) const {
+    Summary summary;
+    if (QUADRIGA_UNLIKELY(!summarize_small<Space>(patch, root, size, summary))) return false;
+    measurements[cluster] = measure_cluster(patch, root, site, summary, VarianceModel::spread);
+    return true;
+  }
+
+  QUADRIGA_INLINE void measure_any(Index cluster, Index root, const Site& site) const {
+    measurements[cluster] =
+        measure_cluster(patch, root, site, summarize_any<Space>(patch, root), patch.rules.variance);
+  }
 
   QUADRIGA_INLINE void operator()(Strip strip) const {
     strip = strip.below(patch.tally->clusters);
-    for (Index cluster = strip.begin; cluster < strip.end; cluster += strip.step) {
-      const Index root = patch.roots[cluster], label = first_label + cluster;
-      Summary summary;
-      if (QUADRIGA_LIKELY(summarize_small(patch, root, summary))) {
-        measurements[label] = measure_cluster(patch, root, summary);
-      } else {
-        measurements[label] = measure_cluster(patch, root, summarize_any(patch, root));
+    if constexpr (is_gpu<Space>) {
+      for (Index cluster = strip.begin; cluster < strip.end; cluster += strip.step) {
+        const Index root = patch.roots[cluster], size = patch.sizes[root];
+        const Site site = site_of(patch, root);
+        if (size > small_limit(patch) || !measure_small(cluster, root, size, site))
+          measure_any(cluster, root, site);
       }
-      patch.sizes[root] = label;
+    } else {
+      for (Index first = strip.begin; first < strip.end; first += block)
+        measure_by_size(first, min(block, strip.end - first));
     }
   }
-};
 
-struct LabelCells {
-  Patch patch;
-  Index* count;  ///< If not null, gets the number of clusters, or -1 for bad input.
+  static constexpr Index block = 256;
 
-  QUADRIGA_INLINE void operator()(Strip strip) const {
-    const bool is_sound = patch.tally->is_sound();
-    if (count && strip.begin == 0) *count = is_sound ? patch.tally->clusters : -1;
-    if (!is_sound) return;
-    const CellReader& input = patch.input;
-    const Index first_rank = patch.first_rank;
-    const bool drops_cells = patch.rules.drops_cells;
-    for (Index item = strip.begin; item < strip.end; item += strip.step) {
-      const Index source = input.source(first_rank + item);
-      // A dropped cell was given the place of the last one kept before it.
-      const Index cell = patch.labels[source];
-      const bool is_dropped =
-          drops_cells && (cell < 0 || !input.are_duplicates(source, patch.sources[cell]));
-      patch.labels[source] = is_dropped ? no_cluster : patch.sizes[patch.parents[cell]];
+  /// Takes clusters of one size in a row, so that a CPU can predict where each walk ends.
+  QUADRIGA_INLINE void measure_by_size(Index first, Index count) const {
+    constexpr Index classes = 16, other = 0;  // the last class holds all larger small clusters
+    const Span<Index> roots = patch.roots.subspan(first, count);
+    const Index limit = small_limit(patch);
+    Site sites[block];
+    Index sizes[block], members[classes][block], counts[classes] = {};
+    for (Index k = 0; k < count; ++k) {
+      sites[k] = site_of(patch, roots[k]);
+      sizes[k] = patch.sizes[roots[k]];
+      prefetch(sites[k].geometry);  // in order here, and so sooner than the walks would ask
+      prefetch(&measurements[first + k].charge);
+      prefetch(&measurements[first + k]);
+      const Index size_class = sizes[k] > limit ? other : min(sizes[k], classes - 1);
+      members[size_class][counts[size_class]++] = k;
+    }
+    for (Index i = 0, end = counts[1]; i < end; ++i) {
+      const Index k = members[1][i];
+      if (!measure_small(first + k, roots[k], 1, sites[k])) members[other][counts[other]++] = k;
+    }
+    for (Index size_class = 2; size_class < classes; ++size_class) {
+      for (Index i = 0, end = counts[size_class]; i < end; ++i) {
+        const Index k = members[size_class][i];
+        if (!measure_small(first + k, roots[k], sizes[k], sites[k]))
+          members[other][counts[other]++] = k;
+      }
+    }
+    for (Index i = 0; i < counts[other]; ++i) {
+      const Index k = members[other][i];
+      measure_any(first + k, roots[k], sites[k]);
     }
   }
 };
 
 /// `clusters` is the number in the patch, or any bound on it.
 template <class Space>
-void measure(const Space& exec, const Patch& patch, Index clusters, Span<Measurement> measurements,
-             Index first_label, Index* count = nullptr) {
+void measure(const Space& exec, const Patch& patch, Index clusters,
+             Span<Measurement> measurements) {
   run_stage("quadriga::clustering::measure", exec, clusters,
-            MeasureClusters{patch, measurements, first_label});
-  run_stage("quadriga::clustering::label", exec, patch.ranks(), LabelCells{patch, count});
+            MeasureClusters<Space>{patch, measurements.subspan(patch.first_label, clusters)});
 }
 
 }  // namespace quadriga::detail::clustering

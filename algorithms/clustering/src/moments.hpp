@@ -4,7 +4,7 @@
 #pragma once
 
 #include <quadriga/backends/atomics.hpp>
-#include <quadriga/backends/math.hpp>
+#include <quadriga/backends/pair.hpp>
 #include <quadriga/detail/span.hpp>
 
 namespace quadriga::detail::clustering {
@@ -55,16 +55,19 @@ class WeightGrid {
 
 /// Sums of weights w times offsets (x, y) from a cell of the cluster.
 struct Moments {
-  double w = 0, wx = 0, wy = 0, wxx = 0, wxy = 0, wyy = 0, ww = 0;
+  double w = 0;
+  DoublePair linear = {};  ///< w x and w y.
+  DoublePair square = {};  ///< w x x and w y y.
+  double wxy = 0;
+  double ww = 0;
 
-  QUADRIGA_INLINE void add(double weight, double x, double y) {
-    const double along_x = weight * x, along_y = weight * y;
+  /// Leaves out ww.
+  QUADRIGA_INLINE void add(double weight, DoublePair offset) {
+    const DoublePair weighted = twice(weight) * offset;
     w += weight;
-    wx += along_x;
-    wy += along_y;
-    wxx = fma(along_x, x, wxx);
-    wxy = fma(along_x, y, wxy);
-    wyy = fma(along_y, y, wyy);
+    linear = linear + weighted;
+    square = square + weighted * offset;
+    wxy = fma(weighted[1], offset[0], wxy);
   }
 };
 
@@ -75,7 +78,7 @@ struct WideMoments {
 
   QUADRIGA_INLINE void add(double steps, std::int64_t x, std::int64_t y) {
     const auto weight = static_cast<std::int64_t>(steps);
-    const std::int64_t factors[] = {1, x, y, x * x, x * y, y * y};
+    const std::int64_t factors[] = {1, x, y, x * x, y * y, x * y};
     QUADRIGA_UNROLL
     for (int k = 0; k < terms - 1; ++k)
       sums[k] += static_cast<Uint128>(Int128{weight} * factors[k]);
@@ -85,12 +88,8 @@ struct WideMoments {
 
   QUADRIGA_INLINE Moments rounded(WeightGrid grid) const {
     const double step = grid.step();
-    return {term(0) * step,
-            term(1) * step,
-            term(2) * step,
-            term(3) * step,
-            term(4) * step,
-            term(5) * step,
+    return {term(0) * step, DoublePair{term(1), term(2)} * twice(step),
+            DoublePair{term(3), term(4)} * twice(step), term(5) * step,
             term(6) * grid.square_step()};
   }
 

@@ -9,6 +9,7 @@
 #include <quadriga/detail/union_find.hpp>
 
 #include "cell_reader.hpp"
+#include "marks.hpp"
 #include "moments.hpp"
 
 namespace quadriga::detail::clustering {
@@ -20,7 +21,8 @@ constexpr Index no_fault = INT32_MAX;
 /// one empty row, so that keys increase and a neighbour is a fixed difference away.
 using Key = std::uint64_t;
 constexpr Key one_row = Key{1} << 32;
-constexpr Index key_padding = 4;  // searches may read this far past the last key
+constexpr Index key_padding =
+    4;  // searches may read this far past the last key, and one before the first
 
 /// Long runs of duplicates are merged in blocks of this many cells.
 constexpr Index merge_block = 256;
@@ -60,8 +62,9 @@ struct Patch {
   Index first_rank;
   Index end_rank;
 
+  Index first_label;
+
   Tally* tally;
-  Span<float> block_values;
   Span<Crowd> crowds;
 
   // One entry for each distinct cell.
@@ -69,10 +72,18 @@ struct Patch {
   Span<float> values;
   Span<Index> sources;
   Span<Index> parents;
-  Span<Index> partners;  ///< A second neighbour to unite with; later, a root's place in `crowds`.
-  Span<Index> next;      ///< Lists the cells of a cluster, from its root, in no set order.
-  Span<Index> sizes;     ///< Of a root's cluster, as far as it matters; later, its label.
-  Span<Index> roots;     ///< By cluster.
+  /// How far back a second neighbour to unite with is, or 0. Later, for a root, the bits of its
+  /// near cells or its place in `crowds`.
+  Span<Index> extras;
+  Span<Index> next;  ///< Lists the other cells of a cluster, from its root, in no set order.
+  Span<Index>
+      sizes;  ///< Of a root's cluster, as far as it matters; or no_cluster if it is dropped.
+  Span<Index> roots;  ///< By cluster.
+
+  // Only where threads share the patch.
+  Span<float> block_values;
+  Marks<3> rank_marks;
+  Marks<1> root_marks;
 
   QUADRIGA_INLINE Index ranks() const { return end_rank - first_rank; }
   QUADRIGA_INLINE Index live_cells() const { return tally->is_sound() ? tally->cells : 0; }
@@ -80,12 +91,20 @@ struct Patch {
   template <class Space>
   void borrow_arrays(Scratch<Space>& scratch, std::int64_t capacity) {
     tally = scratch.template take<Tally>(1).data;
-    block_values = scratch.template take<float>(capacity / merge_block + 1);
     crowds = scratch.template take<Crowd>(capacity / (rules.gather_limit + std::int64_t{1}));
-    keys = scratch.template take<Key>(capacity + key_padding);
+    keys =
+        scratch.template take<Key>(1 + capacity + key_padding).subspan(1, capacity + key_padding);
     values = scratch.template take<float>(capacity);
-    for (Span<Index>* array : {&sources, &parents, &partners, &next, &sizes, &roots})
+    for (Span<Index>* array : {&sources, &parents, &extras, &next, &sizes, &roots})
       *array = scratch.template take<Index>(capacity);
+  }
+
+  template <class Space>
+  void borrow_shared_arrays(Scratch<Space>& scratch) {
+    borrow_arrays(scratch, ranks());
+    block_values = scratch.template take<float>(divide_up(ranks(), merge_block));
+    rank_marks.borrow_arrays(scratch, ranks());
+    root_marks.borrow_arrays(scratch, ranks());
   }
 };
 
@@ -98,18 +117,33 @@ struct Strip {
   QUADRIGA_INLINE Strip below(Index limit) const { return {begin, min(end, limit), step}; }
 };
 
-/// Runs stage(strip) over [0, count): in a kernel, or at once if `Space` is OneThread. On a GPU a
-/// strip has `depth` items, interleaved with those of the neighbouring threads.
+/// Gives each GPU thread `depth` items, interleaved with those of its neighbours.
+template <class Stage>
+struct InterleavedStrips {
+  static constexpr Index lanes = 32;
+  Stage stage;
+  Index count;
+  Index depth;
+
+  QUADRIGA_INLINE void operator()(Index thread) const {
+    const Index begin = thread / lanes * (lanes * depth) + thread % lanes;
+    stage(Strip{begin, min(count, begin + lanes * depth), lanes});
+  }
+};
+
+template <class Stage>
+struct SingleItems {
+  Stage stage;
+
+  QUADRIGA_INLINE void operator()(Index item) const { stage(Strip{item, item + 1}); }
+};
+
+/// Runs stage(strip) over [0, count): in a kernel, or at once if `Space` is OneThread.
 template <class Space, class Stage>
-void run_stage(const char* label, const Space& exec, Index count, const Stage& stage,
-               [[maybe_unused]] Index depth = 1) {
+void run_stage([[maybe_unused]] const char* label, [[maybe_unused]] const Space& exec, Index count,
+               const Stage& stage) {
   if constexpr (is_gpu<Space>) {
-    constexpr Index lanes = 32;
-    for_each(
-        label, exec, divide_up(count, lanes * depth) * lanes, KOKKOS_LAMBDA(Index thread) {
-          const Index begin = thread / lanes * (lanes * depth) + thread % lanes;
-          stage(Strip{begin, min(count, begin + lanes * depth), lanes});
-        });
+    for_each(label, exec, count, SingleItems<Stage>{stage});
   } else if constexpr (is_concurrent<Space>) {
     const EvenSplit strips = split_among_threads(exec, count, 1024);
     for_each(label, exec, strips.count, [&](Index strip) {
@@ -120,10 +154,19 @@ void run_stage(const char* label, const Space& exec, Index count, const Stage& s
   }
 }
 
+/// As run_stage, for a stage whose threads end by queueing at shared values: a GPU gets about
+/// `threads` of them.
 template <class Space, class Stage>
-void run_scan(const char* label, const Space& exec, Index count, const Stage& stage) {
-  using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>;
-  Kokkos::parallel_scan(label, lightweight(Policy(exec, 0, count)), stage);
+void run_deep_stage(const char* label, const Space& exec, Index count, const Stage& stage,
+                    [[maybe_unused]] Index threads) {
+  if constexpr (is_gpu<Space>) {
+    using Strips = InterleavedStrips<Stage>;
+    const Index depth = 4 * divide_up(count, 4 * threads);
+    for_each(label, exec, divide_up(count, Strips::lanes * depth) * Strips::lanes,
+             Strips{stage, count, depth});
+  } else {
+    run_stage(label, exec, count, stage);
+  }
 }
 
 }  // namespace quadriga::detail::clustering

@@ -6,6 +6,7 @@
 #include "distill.hpp"
 #include "link.hpp"
 #include "measure.hpp"
+#include "number.hpp"
 
 namespace quadriga::detail::clustering {
 
@@ -25,25 +26,40 @@ struct Output {
   }
 };
 
-/// Every stage that comes before the number of clusters is known.
+/// Every stage but the measuring, with all threads on one patch.
 template <class Space>
-void connect(const Space& exec, const Patch& patch) {
-  distill(exec, patch);
+void connect_shared(const Space& exec, const Patch& patch, Index* count,
+                    Workspace<Space>& workspace) {
+  distill(exec, patch, workspace);
   link(exec, patch);
   aggregate(exec, patch);
-  number(exec, patch);
+  number_and_label(exec, patch, count, workspace);
 }
 
-/// All threads share one patch. Unless `may_wait`, the tally stays where it is.
+/// The stages of a thread's own patch, up to the number of its clusters.
+inline void connect_alone(const Patch& patch) {
+  DistillInOrder(patch).run();
+  link(OneThread{}, patch);
+  aggregate(OneThread{}, patch);
+  number_alone(patch);
+}
+
+/// The rest, once the patch has its first label.
+inline void finish_alone(const Patch& patch, Span<Measurement> measurements) {
+  measure(OneThread{}, patch, patch.tally->clusters, measurements);
+  label_alone(patch);
+}
+
+/// All cells are one patch. Unless `may_wait`, the tally stays where it is.
 template <class Space>
 Tally cluster_at_once(const Space& exec, Patch patch, const Output<Space>& output, bool may_wait,
                       Workspace<Space>& workspace) {
   Scratch scratch(exec, workspace);
-  patch.borrow_arrays(scratch, patch.ranks());
-  connect(exec, patch);
+  patch.borrow_shared_arrays(scratch);
+  connect_shared(exec, patch, output.count, workspace);
   const Tally tally = may_wait ? read_back(exec, patch.tally) : Tally{};
   const Index rows = may_wait ? tally.clusters : patch.ranks();
-  if (tally.is_sound()) measure(exec, patch, rows, output.resize(exec, rows), 0, output.count);
+  if (tally.is_sound()) measure(exec, patch, rows, output.resize(exec, rows));
   return tally;
 }
 
@@ -96,33 +112,33 @@ class Waves {
 
   void run_wave(Span<Patch> wave) {
     Scratch scratch(exec_, workspace_);
-    const auto first_labels = scratch.template take<Index>(threads_);
+
     // Equal capacities bring each thread back to the memory that it has in its cache.
     for (Index k = 0; k < wave.size; ++k)
       wave[k].borrow_arrays(scratch, max<std::int64_t>(usual_capacity_, wave[k].ranks()));
     for_each("quadriga::clustering::connect", exec_, wave.size,
-             [&](Index k) { connect(OneThread{}, wave[k]); });
+             [&](Index k) { connect_alone(wave[k]); });
     fence(exec_, "quadriga::clustering::connect");
-    for (Index k = 0; k < wave.size; ++k) first_labels[k] = add_up(*wave[k].tally);
+    for (Index k = 0; k < wave.size; ++k) wave[k].first_label = add_up(*wave[k].tally);
     if (!total_.is_sound()) return;
-    for_each("quadriga::clustering::measure", exec_, wave.size, [&](Index k) {
-      measure(OneThread{}, wave[k], wave[k].tally->clusters, measurements_, first_labels[k]);
-    });
+    for_each("quadriga::clustering::measure", exec_, wave.size,
+             [&](Index k) { finish_alone(wave[k], measurements_); });
     fence(exec_, "quadriga::clustering::measure");
   }
 
   void run_shared([[maybe_unused]] Patch patch) {
     if constexpr (is_concurrent<Space>) {
       Scratch scratch(exec_, workspace_);
-      patch.borrow_arrays(scratch, patch.ranks());
-      connect(exec_, patch);
+      patch.borrow_shared_arrays(scratch);
+      patch.first_label = total_.clusters;
+      connect_shared(exec_, patch, nullptr, workspace_);
       const Tally tally = read_back(exec_, patch.tally);
-      const Index first_label = add_up(tally);
+      add_up(tally);
       const CellReader& input = patch.input;
       total_.is_unsorted |=
           patch.end_rank < input.size &&
           !input.are_in_order(input.source(patch.end_rank - 1), input.source(patch.end_rank));
-      if (total_.is_sound()) measure(exec_, patch, tally.clusters, measurements_, first_label);
+      if (total_.is_sound()) measure(exec_, patch, tally.clusters, measurements_);
     }
   }
 

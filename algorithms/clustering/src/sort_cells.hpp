@@ -18,8 +18,9 @@ QUADRIGA_INLINE std::uint64_t sort_field(const CellReader& input, Index source, 
                         : 0;
 }
 
+/// Only times are worth shifting down to 0: the other fields start near it.
 struct FieldRanges {
-  std::uint64_t low[sort_fields] = {~0ULL, ~0ULL, ~0ULL, ~0ULL};
+  std::uint64_t earliest = ~std::uint64_t{0};
   std::uint64_t high[sort_fields] = {};
 };
 
@@ -31,21 +32,15 @@ struct FindFieldRanges {
   QUADRIGA_INLINE void operator()(Strip strip) const {
     FieldRanges own;
     for (Index source = strip.begin; source < strip.end; source += strip.step) {
+      own.earliest = min(own.earliest, sort_field(input, source, 0));
       QUADRIGA_UNROLL
-      for (int field = 0; field < sort_fields; ++field) {
-        own.low[field] = min(own.low[field], sort_field(input, source, field));
+      for (int field = 0; field < sort_fields; ++field)
         own.high[field] = max(own.high[field], sort_field(input, source, field));
-      }
     }
+    if (own.earliest < Atomic<Space>::load(&ranges->earliest))
+      Atomic<Space>::min(&ranges->earliest, own.earliest);
     QUADRIGA_UNROLL
     for (int field = 0; field < sort_fields; ++field) {
-      // Only the width of a range matters. Rounding its ends outwards, all but the time's to
-      // powers of two, spares nearly every thread the atomics.
-      if (field > 0 && own.high[field] > 0)
-        own.high[field] = ~std::uint64_t{0} >> (64 - bit_width(own.high[field]));
-      if (field > 0) own.low[field] = 0;
-      if (own.low[field] < Atomic<Space>::load(&ranges->low[field]))
-        Atomic<Space>::min(&ranges->low[field], own.low[field]);
       if (own.high[field] > Atomic<Space>::load(&ranges->high[field]))
         Atomic<Space>::max(&ranges->high[field], own.high[field]);
     }
@@ -66,8 +61,9 @@ void sort_cells(const Space& exec, const CellReader& input, Span<Index> order,
   Scratch scratch(exec, workspace);
   const auto shared_ranges = scratch.template take<FieldRanges>(1);
   fill("quadriga::clustering::clear_ranges", exec, shared_ranges, FieldRanges{});
-  run_stage("quadriga::clustering::find_ranges", exec, input.size,
-            FindFieldRanges<Space>{input, shared_ranges.data}, clamp(input.size >> 16, 8, 512));
+  run_deep_stage("quadriga::clustering::find_ranges", exec, input.size,
+                 FindFieldRanges<Space>{input, shared_ranges.data},
+                 clamp(input.size / 32, 1, 1 << 17));
   const FieldRanges ranges = read_back(exec, shared_ranges.data);
 
   KeyValues<Key> pairs{scratch.template take<Key>(input.size), order};
@@ -76,10 +72,11 @@ void sort_cells(const Space& exec, const CellReader& input, Span<Index> order,
   for (int field = 0; field < sort_fields;) {
     KeyLayout layout;
     for (layout.first = field; field < sort_fields; ++field) {
-      const int bits = bit_width(ranges.high[field] - ranges.low[field]);
+      layout.low[field] = field == 0 ? ranges.earliest : 0;
+      const int bits = bit_width(ranges.high[field] - layout.low[field]);
       if (layout.bits + bits > 64) break;
       layout.shift[field] = layout.bits % 64;
-      layout.low[field] = ranges.low[field];
+
       layout.bits += bits;
     }
     layout.end = field;

@@ -49,10 +49,10 @@ struct Painter {
     return Buffer::pack(depth, Buffer::has_index && indices.data ? indices[row] : row);
   }
 
-  /// A map's index is read only for a point that may win.
+  /// Nothing beats a `seen` of 0. A map's index is read only for a point that may win.
   template <class Space>
   QUADRIGA_INLINE void offer(Fragment fragment, Index row, Word seen) const {
-    if (Buffer::pack(fragment.depth, 0) > seen) return;
+    if (Buffer::pack(fragment.depth, 0) >= seen) return;
     buffer.template offer<Space>(fragment.pixel, word_of(fragment.depth, row), seen);
   }
 
@@ -79,43 +79,68 @@ struct Painter {
 /// A GPU gives each batch to this many threads.
 constexpr Index lanes = 64;
 
+constexpr Index points_per_lane = batch_size / lanes;
+
+/// A full batch of packed rows is read at constant offsets from one address.
+template <int RowStride>
+QUADRIGA_INLINE void load_packed(const float* first, float (&xyz)[points_per_lane][3]) {
+  QUADRIGA_UNROLL
+  for (Index k = 0; k < 3 * points_per_lane; ++k)
+    xyz[k / 3][k % 3] = first[k / 3 * lanes * RowStride + k % 3];
+}
+
 /// Each step is taken for all of a thread's points before the next, so that their loads overlap.
 template <class Space, class Word>
 QUADRIGA_INLINE void draw_lane_in_floats(const Painter<Word>& painter, Batch batch, Index lane) {
-  constexpr Index count = batch_size / lanes;
   const Strided<const float, 2>& points = painter.points.narrow;
-  const FloatPose pose = batch.pose->floats;
-  float xyz[count][3];
-  QUADRIGA_UNROLL
-  for (Index k = 0; k < count; ++k) {
-    const Index row = batch.first + min(lane + k * lanes, batch.size - 1);  // a repeat does no harm
-    for (int axis = 0; axis < 3; ++axis) xyz[k][axis] = points(row, axis);
+  const Index first = batch.first + lane;
+  float xyz[points_per_lane][3];
+  const std::int64_t packed_stride =
+      batch.size == batch_size && points.stride[1] == 1 ? points.stride[0] : 0;
+  if (packed_stride == 3) {
+    load_packed<3>(points.data + 3 * std::int64_t{first}, xyz);
+  } else if (packed_stride == 4) {
+    load_packed<4>(points.data + 4 * std::int64_t{first}, xyz);
+  } else {
+    QUADRIGA_UNROLL
+    for (Index k = 0; k < 3 * points_per_lane; ++k) {
+      const Index offset = k / 3 * lanes;
+      xyz[k / 3][k % 3] =
+          lane + offset < batch.size ? points(first + offset, k % 3) : static_cast<float>(infinity);
+    }
   }
-  Fragment fragments[count];
-  Word seen[count];
+
+  const FloatPose pose = batch.pose->floats;
+  Fragment fragments[points_per_lane];
+  Word seen[points_per_lane];
   unsigned doubts = 0;
   QUADRIGA_UNROLL
-  for (Index k = 0; k < count; ++k) {
-    fragments[k] = project_in_floats(painter.optics, pose, xyz[k][0], xyz[k][1], xyz[k][2]);
-    seen[k] = fragments[k].pixel >= 0 ? painter.buffer.template peek<Space>(fragments[k].pixel) : 0;
-    doubts |= static_cast<unsigned>(fragments[k].pixel == doubtful) << k;
+  for (Index k = 0; k < points_per_lane; ++k) {
+    const Estimate estimate =
+        project_in_floats(painter.optics, pose, xyz[k][0], xyz[k][1], xyz[k][2]);
+    fragments[k] = estimate.fragment;
+    seen[k] = estimate.is_inside ? painter.buffer.template peek<Space>(fragments[k].pixel) : 0;
+    if (estimate.is_doubtful) doubts |= 1U << k;
   }
   QUADRIGA_UNROLL
-  for (Index k = 0; k < count; ++k) {
-    if (fragments[k].pixel >= 0)
-      painter.template offer<Space>(fragments[k],
-                                    batch.first + min(lane + k * lanes, batch.size - 1), seen[k]);
-  }
+  for (Index k = 0; k < points_per_lane; ++k)
+    painter.template offer<Space>(fragments[k], first + k * lanes, seen[k]);
+
   for (; doubts != 0; doubts &= doubts - 1) {
-    const Index row = batch.first + min(lane + lowest_bit(doubts) * lanes, batch.size - 1);
-    const float x = points(row, 0), y = points(row, 1), z = points(row, 2);
-    const Fragment fragment{settle_pixel(painter.optics, *batch.pose, {x, y, z}),
-                            project_in_floats(painter.optics, pose, x, y, z).depth};
-    if (fragment.pixel >= 0)
+    const Index doubt = lowest_bit(doubts), row = first + doubt * lanes;
+    Fragment fragment{
+        settle_pixel(painter.optics, *batch.pose, {points(row, 0), points(row, 1), points(row, 2)}),
+        0};
+    QUADRIGA_UNROLL
+    for (Index k = 0; k < points_per_lane; ++k)
+      fragment.depth = k == doubt ? fragments[k].depth : fragment.depth;
+    if (fragment.pixel != dropped)
       painter.template offer<Space>(fragment, row,
                                     painter.buffer.template peek<Space>(fragment.pixel));
   }
 }
+
+constexpr Index doubtful = -2;
 
 struct ProjectedBatch {
   Index pixels[batch_size];
@@ -134,11 +159,14 @@ bool project_batch(const Optics& optics, const Strided<const float, 2>& points, 
   Index all = dropped;
   for (std::int64_t k = 0; k < batch.size; ++k) {
     const float* const point = first + k * down;
-    const Fragment fragment =
+    // Not const: GCC 12 would then keep it in memory, and not vectorise the loop.
+    auto [fragment, is_inside, is_doubtful] =
         project_in_floats(optics, pose, point[0], point[across], point[2 * across]);
-    projected.pixels[k] = fragment.pixel;
+    static_assert(doubtful == dropped - 1);
+    projected.pixels[k] =
+        (fragment.pixel | (static_cast<Index>(is_inside) - 1)) - static_cast<Index>(is_doubtful);
     projected.depths[k] = fragment.depth;
-    all &= fragment.pixel;
+    all &= projected.pixels[k];
   }
   return all != dropped;
 }

@@ -20,6 +20,11 @@ QUADRIGA_INLINE double series(double s, double a, double b, double c, double d =
   return fma(s, fma(s, fma(s, fma(s, d, c), b), a), 1.0);
 }
 
+QUADRIGA_INLINE Planar on_unit_plane(Vector p) {
+  const double inverse = 1 / p.z;
+  return {p.x * inverse, p.y * inverse};
+}
+
 struct Lens {
   Camera camera;
   double radius;  ///< valid_radius(camera).
@@ -50,7 +55,7 @@ struct Lens {
       unit = {p.x * scale, p.y * scale};
     } else {
       if (!(p.z > 0)) return false;
-      unit = {p.x / p.z, p.y / p.z};
+      unit = on_unit_plane(p);
       if (camera.model == CameraModel::radial_tangential) {
         if (!(fma(unit.x, unit.x, unit.y * unit.y) < radius * radius)) return false;
         unit = distort(unit);

@@ -2,6 +2,7 @@
 // find the same one far faster, and say when they are too near its edge to be sure.
 #pragma once
 
+#include <quadriga/backends/estimates.hpp>
 #include <quadriga/detail/point_source.hpp>
 
 #include "lens.hpp"
@@ -11,8 +12,10 @@ namespace quadriga::detail::depth {
 /// Points are drawn, and the points of a map are culled, this many at a time.
 constexpr Index batch_size = 256;
 
+/// Nothing in view overflows a float before this.
+constexpr float greatest_depth = 1e30F;
+
 constexpr Index dropped = -1;
-constexpr Index doubtful = -2;
 
 /// The image with a border, so that a point just outside it can still splat into it.
 struct Canvas {
@@ -30,6 +33,7 @@ struct Optics {
   bool wraps;  ///< Whether the columns make a full circle.
   float min_depth, max_depth;
   float splat_scale;  ///< A metric splat's radius in pixels, at depth 1; else 0.
+  float centre[2];    ///< cx and cy.
   float certainty;    ///< How far from a pixel's centre the float projection can be trusted.
 
   /// The pixel on the canvas, or `dropped`, for a point in the camera's frame.
@@ -55,7 +59,7 @@ struct Optics {
 struct alignas(16) FloatPose {
   float eye[3];
   Index size;        ///< Of the scan.
-  float rows[3][4];  ///< Take point - eye to (u z, v z, z).
+  float rows[3][4];  ///< Take point - eye to (fx x, fy y, z).
 };
 
 struct ScanPose {
@@ -70,8 +74,7 @@ QUADRIGA_INLINE ScanPose pose_scan(const Camera& camera, const Affine& camera_fr
   float* const eye = pose.floats.eye;
   for (int k = 0; k < 3; ++k) eye[k] = static_cast<float>(points_from_camera.rows[k][3]);
   const Affine from_eye{{{1, 0, 0, eye[0]}, {0, 1, 0, eye[1]}, {0, 0, 1, eye[2]}}};
-  const Affine intrinsics{
-      {{camera.fx, 0, camera.cx, 0}, {0, camera.fy, camera.cy, 0}, {0, 0, 1, 0}}};
+  const Affine intrinsics{{{camera.fx, 0, 0, 0}, {0, camera.fy, 0, 0}, {0, 0, 1, 0}}};
   const Affine projection = composed(intrinsics, composed(pose.camera_from_points, from_eye));
   for (int k = 0; k < 12; ++k)
     pose.floats.rows[k / 4][k % 4] = static_cast<float>(projection.rows[k / 4][k % 4]);
@@ -79,26 +82,35 @@ QUADRIGA_INLINE ScanPose pose_scan(const Camera& camera, const Affine& camera_fr
   return pose;
 }
 
-/// A bound on the error of project_in_floats, in pixels: five roundings of 2^-24 in each of u z and
-/// z, both relative to the range, and two more in the quotient. The sixth is to spare.
+/// A bound on the error of project_in_floats, in pixels. In units of 2^-24: five roundings in each
+/// of fx x and z, relative to the range; two in the inverse; one each in cx and in the sum.
 inline double float_error(const Camera& camera, const Canvas& canvas) {
-  const double side = max(canvas.width, canvas.height);
-  const double tangent_x =
-      (max(fabs(camera.cx), fabs(camera.width - camera.cx)) + canvas.border + 1) / camera.fx;
-  const double tangent_y =
-      (max(fabs(camera.cy), fabs(camera.height - camera.cy)) + canvas.border + 1) / camera.fy;
-  const double row =
-      max(Vector{camera.fx, camera.cx, 0}.length(), Vector{camera.fy, camera.cy, 0}.length());
-  return 0x1p-24 * (6 * Vector{tangent_x, tangent_y, 1}.length() * (row + side) + 2 * side);
+  const double across = max(fabs(camera.cx), fabs(camera.width - camera.cx)) + canvas.border + 2;
+  const double down = max(fabs(camera.cy), fabs(camera.height - camera.cy)) + canvas.border + 2;
+  const double range_over_z = Vector{across / camera.fx, down / camera.fy, 1}.length();
+  const auto along = [&](double focal, double reach, double centre, double side) {
+    return 5 * range_over_z * (focal + reach) + 2 * reach + fabs(centre) + side + 2;
+  };
+  constexpr double rotation_slack = 1.06;  // check_pose lets rows be this long
+  return 0x1p-24 * rotation_slack *
+         max(along(camera.fx, across, camera.cx, canvas.width),
+             along(camera.fy, down, camera.cy, canvas.height));
 }
 
 struct Fragment {
-  Index pixel;  ///< On the canvas; or dropped, or doubtful.
+  Index pixel;  ///< On the canvas; or dropped.
   float depth;
 };
 
+/// What floats can tell of a point. It is dropped if it is neither inside nor doubtful.
+struct Estimate {
+  Fragment fragment;
+  bool is_inside;
+  bool is_doubtful;
+};
+
 /// Free of branches and conversions, so that a CPU can take eight points at once.
-QUADRIGA_INLINE Fragment project_in_floats(const Optics& optics, const FloatPose& pose, float x,
+QUADRIGA_INLINE Estimate project_in_floats(const Optics& optics, const FloatPose& pose, float x,
                                            float y, float z) {
   x -= pose.eye[0];
   y -= pose.eye[1];
@@ -106,8 +118,9 @@ QUADRIGA_INLINE Fragment project_in_floats(const Optics& optics, const FloatPose
   const auto coordinate = [&](const float* row) {
     return fma(row[0], x, fma(row[1], y, fma(row[2], z, row[3])));
   };
-  const float depth = coordinate(pose.rows[2]), inverse = 1 / depth;
-  const float u = coordinate(pose.rows[0]) * inverse, v = coordinate(pose.rows[1]) * inverse;
+  const float depth = coordinate(pose.rows[2]), inverse = estimate_inverse(depth);
+  const float u = fma(coordinate(pose.rows[0]), inverse, optics.centre[0]);
+  const float v = fma(coordinate(pose.rows[1]), inverse, optics.centre[1]);
 
   // Adding this rounds to a whole number and leaves it in the low bits. What is too large for that,
   // or not a number, comes out far off the canvas.
@@ -125,19 +138,16 @@ QUADRIGA_INLINE Fragment project_in_floats(const Optics& optics, const FloatPose
   const bool is_inside = (column < width) & (row < height);
   const bool is_certain = (fabs(u - (whole_u - rounder)) < optics.certainty) &
                           (fabs(v - (whole_v - rounder)) < optics.certainty);
-  const auto all_if = [](bool condition) { return -static_cast<std::uint32_t>(condition); };
-  const std::uint32_t certain = (row * width + column) | ~all_if(is_inside);
-  const std::uint32_t pixel =
-      (certain & all_if(is_certain)) | (static_cast<std::uint32_t>(doubtful) & ~all_if(is_certain));
-  return {static_cast<Index>(pixel | ~all_if(is_in_range & is_near)), depth};
+  return {{static_cast<Index>(row * width + column), depth},
+          static_cast<bool>(is_in_range & is_certain & is_inside),
+          static_cast<bool>(is_in_range & !is_certain & is_near)};
 }
 
 /// Settles a doubtful pixel. The same arithmetic as Optics::pixel_of, without the other models.
 QUADRIGA_INLINE Index settle_pixel(const Optics& optics, const ScanPose& pose, Vector point) {
-  const Vector p = transformed(pose.camera_from_points, point);
+  const Planar unit = on_unit_plane(transformed(pose.camera_from_points, point));
   const Camera& camera = optics.lens.camera;
-  return optics.pixel_at(fma(camera.fx, p.x / p.z, camera.cx),
-                         fma(camera.fy, p.y / p.z, camera.cy));
+  return optics.pixel_at(fma(camera.fx, unit.x, camera.cx), fma(camera.fy, unit.y, camera.cy));
 }
 
 QUADRIGA_INLINE Fragment project_in_doubles(const Optics& optics, const ScanPose& pose,

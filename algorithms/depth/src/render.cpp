@@ -36,7 +36,6 @@ static void check_options(const RenderOptions& options) {
 }
 
 static Optics make_optics(const Camera& camera, const RenderOptions& options) {
-  using Float = std::numeric_limits<float>;
   const Index border = options.splat_radius;
   const Canvas canvas{camera.width + 2 * border, camera.height + 2 * border, border};
   const bool is_panorama = camera.model == CameraModel::equirectangular;
@@ -45,10 +44,11 @@ static Optics make_optics(const Camera& camera, const RenderOptions& options) {
           options.kind == DepthKind::range || is_panorama,
           is_panorama && fabs(2 * pi * camera.fx - camera.width) < 1e-6 &&
               fabs(2 * camera.cx + 1 - camera.width) < 1e-6,
-          max(options.min_depth, Float::min()),
-          min(options.max_depth, Float::max()),
+          max(options.min_depth, std::numeric_limits<float>::min()),
+          min(options.max_depth, greatest_depth),
           static_cast<float>(options.splat_size * camera.fx / 2),
-          static_cast<float>(0.5 - min(float_error(camera, canvas), 0.5))};
+          {static_cast<float>(camera.cx), static_cast<float>(camera.cy)},
+          static_cast<float>(0.5 - 0x1p-24 - min(float_error(camera, canvas), 0.5))};
 }
 
 static bool can_use_floats(const Optics& optics, const PointArray& points) {
@@ -89,11 +89,10 @@ void render_into(const Space& exec, const PointSource& source, const Viewpoint& 
   Scratch scratch(exec, workspace);
   const Optics optics = make_optics(viewpoint.camera, options);
   const Canvas canvas = optics.canvas;
-  const ZBuffer<Word> buffer{scratch.template take<Word>(canvas.size())};
+  const ZBuffer<Word> buffer = borrow_clear_buffer<Word>(exec, canvas, scratch);
   const Painter<Word> painter{source.points, source.indices, optics,
                               pose_scans(exec, source, viewpoint, scratch), buffer};
   const bool in_floats = can_use_floats(optics, source.points);
-  fill("quadriga::depth::clear", exec, buffer.words, ZBuffer<Word>::empty);
 
   bool is_drawn = source.boxes.size > 0;
   if (is_drawn) draw_map(exec, painter, in_floats, source.boxes, scratch);

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <quadriga/backends/cached_load.hpp>
+#include <quadriga/detail/launch.hpp>
+#include <quadriga/detail/scratch.hpp>
 
 #include "projection.hpp"
 
@@ -43,5 +45,28 @@ struct ZBuffer {
     if (word < seen) Atomic<Space>::min(&words[pixel], word);
   }
 };
+
+/// Clears a block of the buffer: 16 bytes for a GPU thread, and many more for a CPU's.
+template <class Space, class Word>
+struct Clear {
+  struct alignas(16) Block {
+    Word words[(is_gpu<Space> ? 16 : 256) / sizeof(Word)];
+  };
+  Span<Block> blocks;
+
+  QUADRIGA_INLINE void operator()(Index k) const {
+    for (Word& word : blocks[k].words) word = ZBuffer<Word>::empty;
+  }
+};
+
+template <class Word, class Space>
+ZBuffer<Word> borrow_clear_buffer(const Space& exec, const Canvas& canvas,
+                                  Scratch<Space>& scratch) {
+  using Block = typename Clear<Space, Word>::Block;
+  const auto blocks =
+      scratch.template take<Block>(divide_up<Index>(canvas.size(), sizeof(Block) / sizeof(Word)));
+  for_each("quadriga::depth::clear", exec, blocks.size, Clear<Space, Word>{blocks});
+  return {{reinterpret_cast<Word*>(blocks.data), canvas.size()}};
+}
 
 }  // namespace quadriga::detail::depth

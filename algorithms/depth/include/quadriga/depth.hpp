@@ -47,6 +47,21 @@ void unproject(const Space& exec, const RealArray<2>& depth, const Viewpoint& vi
 template <class Space>
 void deskew(const Space& exec, const PointArray& points, const RealArray<1>& times,
             const Sweep& sweep, const WritablePoints& output);
+
+template <class T>
+struct GatherAttributes {
+  Strided<const Index, 2> index;
+  Strided<const T, 2> table;
+  Strided<T, 3> pixels;
+  T background;
+
+  QUADRIGA_INLINE void operator()(Index pixel) const {
+    const auto width = static_cast<Index>(index.extent[1]);
+    const Index row = pixel / width, column = pixel % width, point = index(row, column);
+    for (std::int64_t k = 0; k < table.extent[1]; ++k)
+      pixels(row, column, k) = point == no_point ? background : table(point, k);
+  }
+};
 }  // namespace detail
 
 /// Renders `source`: an (n, 3) View of world points (more columns are ignored), a Cloud, a
@@ -103,18 +118,14 @@ void gather_attributes(const Space& exec, const DepthImage<Space>& image,
     fail("gather_attributes: the output must be ", index.extent[0], " x ", index.extent[1], " x ",
          channels);
   }
-  const Strided<const ValueOf<Output>, 2> table{
-      from.data, {from.extent[0], channels}, {from.stride[0], from.stride[rank - 1]}};
-  const Strided<ValueOf<Output>, 3> pixels{to.data,
-                                           {to.extent[0], to.extent[1], channels},
-                                           {to.stride[0], to.stride[1], to.stride[rank]}};
-  const auto width = static_cast<Index>(index.extent[1]);
-  for_each(
-      "quadriga::depth::gather", exec, index.extent[0] * width, KOKKOS_LAMBDA(Index pixel) {
-        const Index row = pixel / width, column = pixel % width, point = index(row, column);
-        for (std::int64_t k = 0; k < channels; ++k)
-          pixels(row, column, k) = point == no_point ? background : table(point, k);
-      });
+  const GatherAttributes<ValueOf<Output>> gather{
+      index,
+      {from.data, {from.extent[0], channels}, {from.stride[0], from.stride[rank - 1]}},
+      {to.data,
+       {to.extent[0], to.extent[1], channels},
+       {to.stride[0], to.stride[1], to.stride[rank]}},
+      background};
+  for_each("quadriga::depth::gather", exec, index.extent[0] * index.extent[1], gather);
 }
 
 /// The point at the centre of each pixel of a (height, width) View whose depth is positive and

@@ -1,7 +1,7 @@
 // Disjoint sets in an array of parents, safe to update from many threads without locks.
 #pragma once
 
-#include <quadriga/backends/atomics.hpp>
+#include <quadriga/backends/cached_load.hpp>
 #include <quadriga/backends/math.hpp>
 #include <quadriga/detail/span.hpp>
 
@@ -15,6 +15,14 @@ struct UnionFind {
 
   /// Halves the path on its way. Parents only fall, so a slow thread cannot undo a flatten().
   QUADRIGA_INLINE Index find(Index element) const {
+    if constexpr (is_gpu<Space>) {
+      // Most paths are short, and not worth an atomic. An old parent is still an ancestor.
+      for (int step = 0; step < 8; ++step) {
+        const Index above = cached_load<Space>(&parent[element]);
+        if (above == element) return element;
+        element = above;
+      }
+    }
     while (true) {
       const Index above = Atomic<Space>::load(&parent[element]);
       if (above == element) return element;
@@ -31,16 +39,18 @@ struct UnionFind {
       b = find(b);
       if (a == b) return;
       if (a < b) exchange_values(a, b);
-      if (Atomic<Space>::compare_exchange(&parent[a], a, b) == a) return;
+      const Index found = Atomic<Space>::compare_exchange(&parent[a], a, b);
+      if (found == a) return;
+      a = found;
     }
   }
 
   /// Points `element` at its root and returns that. All unions must be done; a single thread must
   /// also go through the elements in order.
   QUADRIGA_INLINE Index flatten(Index element) const {
-    const Index above = Atomic<Space>::load(&parent[element]);
+    const Index above = cached_load<Space>(&parent[element]);
     const Index root = is_concurrent<Space> ? find(above) : parent[above];
-    Atomic<Space>::store(&parent[element], root);
+    if (!is_concurrent<Space> || root != above) Atomic<Space>::store(&parent[element], root);
     return root;
   }
 };

@@ -1,0 +1,54 @@
+// Two numbers that go through the same arithmetic: one vector register on a CPU.
+#pragma once
+
+#include <quadriga/backends/math.hpp>
+
+namespace quadriga::detail {
+
+#ifdef __CUDA_ARCH__
+template <class T>
+struct Pair {
+  T lanes[2];
+
+  QUADRIGA_INLINE T operator[](int lane) const { return lanes[lane]; }
+  QUADRIGA_INLINE Pair operator+(Pair b) const { return {lanes[0] + b[0], lanes[1] + b[1]}; }
+  QUADRIGA_INLINE Pair operator-(Pair b) const { return {lanes[0] - b[0], lanes[1] - b[1]}; }
+  QUADRIGA_INLINE Pair operator*(Pair b) const { return {lanes[0] * b[0], lanes[1] * b[1]}; }
+};
+
+using IntPair = Pair<std::int32_t>;
+using DoublePair = Pair<double>;
+
+template <class T>
+QUADRIGA_INLINE Pair<T> min_each(Pair<T> a, Pair<T> b) {
+  return {min(a[0], b[0]), min(a[1], b[1])};
+}
+template <class T>
+QUADRIGA_INLINE Pair<T> max_each(Pair<T> a, Pair<T> b) {
+  return {max(a[0], b[0]), max(a[1], b[1])};
+}
+#else
+using IntPair = std::int32_t __attribute__((vector_size(8)));
+using DoublePair = double __attribute__((vector_size(16)));
+
+template <class Pair>
+QUADRIGA_INLINE Pair min_each(Pair a, Pair b) {
+  return a < b ? a : b;
+}
+template <class Pair>
+QUADRIGA_INLINE Pair max_each(Pair a, Pair b) {
+  return a > b ? a : b;
+}
+#endif
+
+QUADRIGA_INLINE DoublePair twice(double value) { return DoublePair{value, value}; }
+
+QUADRIGA_INLINE DoublePair to_doubles(IntPair pair) {
+#ifdef __CUDACC__
+  return DoublePair{static_cast<double>(pair[0]), static_cast<double>(pair[1])};
+#else
+  return __builtin_convertvector(pair, DoublePair);
+#endif
+}
+
+}  // namespace quadriga::detail
