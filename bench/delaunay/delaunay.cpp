@@ -60,10 +60,10 @@ void add_benchmarks() {
   for (const char* shape : {"gaussian", "clusters", "grid", "circle"})
     add_with_peer({"delaunay", shape, million}, generated(shape, million));
   // CGAL locates each point by a linear walk while all are collinear, and would take minutes.
-  for (const char* shape : {"lines", "vertical_lines"})
+  for (const char* shape : {"lines", "vertical_lines", "slanted_lines"})
     add_ours({"delaunay", shape, million}, generated(shape, million));
-  add_with_peer({"delaunay", "slanted_lines", million / 100},
-                generated("slanted_lines", million / 100));
+  add_with_peer({"delaunay", "triangle_outline", million / 100},
+                generated("triangle_outline", million / 100));
 
   const std::pair<std::string, std::int64_t> real_sets[] = {{"autzen_lidar", 110000},
                                                             {"topography_lidar", 73403},

@@ -38,7 +38,7 @@ void check_exactly(const std::vector<double>& xy, std::int64_t subsets) {
   REQUIRE(check_delaunay(xy, agreed_mesh(xy, {false, subsets})).fault.empty());
 }
 
-constexpr int awkward_kinds = 10;
+constexpr int awkward_kinds = 12;
 
 std::vector<double> awkward_points(int kind, int count, std::uint64_t seed) {
   std::mt19937_64 random(seed);
@@ -51,15 +51,17 @@ std::vector<double> awkward_points(int kind, int count, std::uint64_t seed) {
     const double u = below(side), v = below(side), t = unit(), along = below(4 * count);
     const double line = below(3), scale = std::ldexp(1, static_cast<int>(below(390)) - 140);
     const std::array<double, 2> kinds[awkward_kinds] = {
-        {u, v},                                       // ties and duplicates
-        {u - tiny_angle * v, v + tiny_angle * u},     // a grid, turned a little
-        {along + line, line == 2 ? -along : along},   // long collinear runs
-        {t, t * 0.7 + 0.1},                           // nearly collinear
-        {1e9 + 0.1 * u, -1e9 + 0.1 * v},              // a large offset
-        {(t - 0.5) * scale, (unit() - 0.5) * scale},  // mixed magnitudes
-        {below(3), line},                             // mostly duplicates
-        {along, -3 * along},                          // one line
-        {i == 0 ? 1 : 0.0, along},                    // one line and a point beside it
+        {u, v},                                        // ties and duplicates
+        {u - tiny_angle * v, v + tiny_angle * u},      // a grid, turned a little
+        {along + line, line == 2 ? -along : along},    // long collinear runs
+        {t, t * 0.7 + 0.1},                            // nearly collinear
+        {1e9 + 0.1 * u, -1e9 + 0.1 * v},               // a large offset
+        {(t - 0.5) * scale, (unit() - 0.5) * scale},   // mixed magnitudes
+        {below(3), line},                              // mostly duplicates
+        {0.8 * u - 0.6 * line, 0.6 * u + 0.8 * line},  // a slanted ladder, whose rungs tie
+        {1e15 + 3 * along - line, 1e15 + along},  // slanted lines, closer than an ulp along them
+        {along, -3 * along},                      // one line
+        {i == 0 ? 1 : 0.0, along},                // one line and a point beside it
         {std::cos(t * 6.3) * (1 + line), std::sin(t * 6.3) * (1 + line)}};  // three circles
     xy.insert(xy.end(), kinds[kind].begin(), kinds[kind].end());
   }
@@ -88,7 +90,7 @@ TEST_CASE("awkward inputs are triangulated exactly", "[threads]") {
 
 TEST_CASE("the benchmark's shapes are triangulated exactly", "[threads]") {
   for (const char* shape : {"uniform", "gaussian", "clusters", "grid", "circle", "lines",
-                            "vertical_lines", "slanted_lines"}) {
+                            "vertical_lines", "slanted_lines", "triangle_outline"}) {
     INFO(shape);
     check_exactly(planar_points(shape, 20000), 0);
   }

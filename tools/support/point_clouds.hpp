@@ -10,7 +10,8 @@
 
 namespace quadriga::support {
 
-/// `shape` is uniform, gaussian, clusters, grid, circle, lines, vertical_lines or slanted_lines.
+/// `shape` is uniform, gaussian, clusters, grid, circle, lines, vertical_lines, slanted_lines or
+/// triangle_outline.
 inline std::vector<double> planar_points(const std::string& shape, std::int64_t count,
                                          std::uint64_t seed = 1) {
   std::mt19937_64 random(seed);
@@ -52,6 +53,12 @@ inline std::vector<double> planar_points(const std::string& shape, std::int64_t 
     generate([&](auto) {
       const double along = unit(random), across = static_cast<double>(random() % 2);
       return Pair{0.8 * along - 0.6 * across, 0.6 * along + 0.8 * across};
+    });
+  } else if (shape == "triangle_outline") {
+    generate([&](auto) {
+      const double along = unit(random);
+      const Pair sides[] = {{along, 0}, {along / 2, along}, {1 - along / 2, along}};
+      return sides[random() % 3];
     });
   } else {
     throw std::invalid_argument("no such point set: " + shape);

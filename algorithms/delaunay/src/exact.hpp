@@ -152,7 +152,18 @@ QUADRIGA_COLD int wide_in_circle(Point a, Point b, Point c, Point d) {
   return sum.sign();
 }
 
-QUADRIGA_COLD int orientation(Point a, Point b, Point c) {
+/// The sign of (a.x + slope a.y) - (b.x + slope b.y).
+QUADRIGA_COLD int compare_along(Point a, Point b, double slope) {
+  WideSum<2> sum;
+  QUADRIGA_NO_UNROLL
+  for (int term = 0; term < 4; ++term) {
+    const Point p = term < 2 ? a : b;
+    sum.add_product({term % 2 ? slope : 1, term % 2 ? p.y : p.x}, term >= 2);
+  }
+  return sum.sign();
+}
+
+QUADRIGA_COLD int orientation(const Point& a, const Point& b, const Point& c) {
   CommonGrid grid(max(reach(a, c), reach(b, c)));
   const Int128 left = Int128{grid.difference(a.x, c.x)} * grid.difference(b.y, c.y);
   const Int128 right = Int128{grid.difference(a.y, c.y)} * grid.difference(b.x, c.x);

@@ -74,7 +74,7 @@ struct HalfEdges {
   /// Whether `tested`, which is outside the hull, is in the circle of the counter-clockwise (u, v,
   /// w). A ghost's circle is the open half-plane beyond its edge.
   QUADRIGA_INLINE bool in_conflict(Index u, Index v, Index w, Index tested) const {
-    const Point p = points[tested];
+    const Point& p = points[tested];
     if ((u | v | w) >= 0) return in_circle(points[u], points[v], points[w], p);
     const Index from = u == infinite ? v : v == infinite ? w : u;
     const Index to = u == infinite ? w : v == infinite ? u : v;

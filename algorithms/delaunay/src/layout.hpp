@@ -29,9 +29,9 @@ struct Layout {
   Span<Extremes> extremes;
 
   QUADRIGA_INLINE Extremes widen(Extremes a, Extremes b, Span<const Point> points) const {
-    const bool across_first = !status->transposed();
+    const bool on_lines = status->frame.on_lines;
     const auto below = [&](Index u, Index v) {
-      return in_zone_frame(points[u], across_first) < in_zone_frame(points[v], across_first);
+      return on_lines ? u < v : Point{points[u].y, points[u].x} < Point{points[v].y, points[v].x};
     };
     return {below(b.lowest, a.lowest) ? b.lowest : a.lowest,
             below(a.highest, b.highest) ? b.highest : a.highest,
@@ -46,16 +46,16 @@ void lay_out_subsets(const Space& exec, Plan plan, Span<const Index> zone_begin,
       "quadriga::delaunay::partition::zones", exec, 1, KOKKOS_LAMBDA(Index) {
         const Index* QUADRIGA_RESTRICT const begins = zone_begin.data;
         Index zones = 0, subsets = 0;
-        for (Index zone = 0; zone < plan.zones; ++zone) {
+        for (Index zone = 0; zone <= status->borders; ++zone) {
           const Index size = begins[zone + 1] - begins[zone];
           if (size == 0) continue;
           layout.zones[zones++] = {begins[zone], subsets};
           subsets += max((size + plan.subset_size / 2) / plan.subset_size, 1);
         }
-        layout.zones[zones] = {begins[plan.zones], subsets};
+        layout.zones[zones] = {begins[status->borders + 1], subsets};
         status->zones = zones;
         status->subsets = subsets;
-        status->distinct_points = begins[plan.zones];
+        status->distinct_points = begins[status->borders + 1];
       });
   for_each(
       "quadriga::delaunay::partition::subsets", exec, plan.max_subsets(), KOKKOS_LAMBDA(Index s) {

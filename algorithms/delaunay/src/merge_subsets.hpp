@@ -37,19 +37,17 @@ struct SubsetMerges {
     const Subset before = layout.subsets[s - 1];
     if (before.end - before.begin <= probes || layout.subsets[s].end - before.end <= probes)
       return 0;
-    const bool transposed = layout.status->transposed();
-    const Point first = in_zone_frame(mesh.points[before.end - probes], transposed);
-    Point low = first, high = first;
+    Point low = mesh.points[before.end - probes], high = low;
     QUADRIGA_UNROLL
     for (Index i = 1; i < probes; ++i) {
-      const Point p = in_zone_frame(mesh.points[before.end - probes + i], transposed);
+      const Point p = mesh.points[before.end - probes + i];
       low.y = min(low.y, p.y);
       high = {p.x, max(high.y, p.y)};
     }
     return high.x > low.x ? sqrt(probes * (high.y - low.y) / (high.x - low.x)) : probes;
   }
   QUADRIGA_INLINE bool is_short(const HalfEdges& mesh, Index s) const {
-    return width == 1 || seam_points(mesh, s) <= probes;
+    return layout.status->frame.on_lines || seam_points(mesh, s) <= 1.5 * probes;
   }
 
   /// The other subsets of a long merge each take one of the last triangles made on the left, which
@@ -102,7 +100,7 @@ void merge_subsets(const Space& exec, Plan plan, Strategy strategy, HalfEdges me
                    Span<Cut> cuts) {
   for (Index width = subsets_per_task(strategy); width < plan.max_subsets(); width *= 2) {
     const SubsetMerges level{layout, width};
-    // Only a zone that holds a whole line of points reaches the top levels; its seams are short.
+    // Only a zone with many points of equal y reaches the top levels, and its seams are short.
     if (strategy.for_many_threads && width > 1 && width < 2 * plan.max_subsets() / plan.zones) {
       merge_in_pieces("quadriga::delaunay::merge_subsets", exec, mesh, level,
                       cuts.subspan(0, plan.max_subsets()));

@@ -17,7 +17,9 @@ struct ZoneMerges {
   QUADRIGA_INLINE bool leads(Index m) const {
     return m < leaders && upper_zone(m) < layout.status->zones;
   }
-  QUADRIGA_INLINE bool is_short(const HalfEdges&, Index) const { return false; }
+  QUADRIGA_INLINE bool is_short(const HalfEdges&, Index) const {
+    return layout.status->frame.on_lines;
+  }
   QUADRIGA_INLINE Extremes& extremes(Index zone) const {
     return layout.extremes[layout.zones[zone].first_subset];
   }
@@ -35,7 +37,7 @@ struct ZoneMerges {
   /// sides take turns.
   QUADRIGA_INLINE Guess guess(const HalfEdges& mesh, Index i) const {
     const Index s = (i - leaders) / cuts_per_subset, turn = (i - leaders) % cuts_per_subset;
-    if (i < leaders || s >= layout.status->subsets) return {};
+    if (i < leaders || s >= layout.status->subsets || is_short(mesh, i)) return {};
     const Subset subset = layout.subsets[s];
     const Index m = subset.zone / (2 * width), upper = upper_zone(m);
     if (!leads(m) || (subset.zone != upper && subset.zone != upper - 1)) return {};
@@ -43,26 +45,23 @@ struct ZoneMerges {
     const Index begin = layout.zones[opposite].begin, end = layout.zones[opposite + 1].begin;
     if (subset.end - subset.begin < 2 || end - begin < 2) return {};
 
-    const bool transposed = layout.status->transposed();
-    const auto framed = [&](Index v) { return in_zone_frame(mesh.points[v], transposed); };
+    const auto x_of = [&](Index v) { return mesh.points[v].x; };
     const auto edge_at = [&](double along, Index first, Index last) {
-      return edge_near(
-          mesh, partition_point(first, last - 2, [&](Index v) { return framed(v).x < along; }));
+      return edge_near(mesh,
+                       partition_point(first, last - 2, [&](Index v) { return x_of(v) < along; }));
     };
-    const double start = framed(subset.begin).x, length = framed(subset.end - 1).x - start;
+    const double start = x_of(subset.begin), length = x_of(subset.end - 1) - start;
     const double share = (2 * turn + (subset.zone == upper) + 0.5) / (2 * cuts_per_subset);
     const Index one = edge_at(start + share * length, subset.begin, subset.end);
-    return {layout.zones[upper].begin, one, edge_at(framed(mesh.origin(one)).x, begin, end)};
+    return {layout.zones[upper].begin, one, edge_at(x_of(mesh.origin(one)), begin, end)};
   }
 };
 
-/// A seam between zones runs through both in memory order, but touches too few of their cache lines
-/// for the hardware to follow. This streams them in ahead of the zipper.
+/// A seam between zones runs backwards through the memory of both, but touches too few of their
+/// cache lines for the hardware to follow. This streams them in ahead of the zipper.
 class ReadAhead {
  public:
-  /// The seam runs against the order of the points, unless the zones are transposed.
-  QUADRIGA_INLINE ReadAhead(const Zone* upper, bool transposed)
-      : upper_(upper), direction_(transposed ? 1 : -1) {}
+  QUADRIGA_INLINE explicit ReadAhead(const Zone* upper) : upper_(upper) {}
 
   QUADRIGA_INLINE void operator()(const HalfEdges& mesh, const Zipper& zipper) {
     fetch(mesh, upper_ - 1, zipper.left.pivot, fetched_[0]);
@@ -73,20 +72,19 @@ class ReadAhead {
   QUADRIGA_INLINE void fetch(const HalfEdges& mesh, const Zone* zone, Index pivot, Index& fetched) {
     constexpr Index distance = 96, burst = 8;
     const Index size = zone[1].begin - zone[0].begin;
-    const Index origin = direction_ > 0 ? zone[0].begin : zone[1].begin - 1;
-    const Index reached = (pivot - origin) * direction_;
+    const Index last = zone[1].begin - 1, reached = last - pivot;
     if (reached < 0 || reached + distance + burst >= size || fetched > reached + distance) return;
     fetched = max(fetched, reached) + burst;
     QUADRIGA_UNROLL
     for (Index i = 0; i < burst; ++i) {
-      const Index vertex = origin + (fetched - i) * direction_;
+      const Index vertex = last - fetched + i;
       prefetch(&mesh.triangles[2 * vertex]);
       if (i % 4 == 0) prefetch(&mesh.points[vertex]);
     }
   }
 
   const Zone* upper_;
-  Index direction_;
+
   Index fetched_[2] = {};
 };
 
@@ -96,7 +94,7 @@ void merge_whole_seams(const Space& exec, HalfEdges mesh, ZoneMerges level) {
       "quadriga::delaunay::merge_zones", exec, level.leaders, KOKKOS_LAMBDA(Index m) {
         if (!level.leads(m)) return;
         const Zone* const upper = &level.layout.zones[level.upper_zone(m)];
-        merge(mesh, level.gap(m), ReadAhead(upper, level.layout.status->transposed()));
+        merge(mesh, level.gap(m), ReadAhead(upper));
         level.join_extremes(mesh, m);
       });
 }
@@ -104,8 +102,8 @@ void merge_whole_seams(const Space& exec, HalfEdges mesh, ZoneMerges level) {
 template <class Space>
 void merge_zones(const Space& exec, Plan plan, Strategy strategy, HalfEdges mesh, Layout layout,
                  Span<Cut> cuts) {
-  for (Index width = 1; width < plan.zones; width *= 2) {
-    const ZoneMerges level{layout, width, divide_up(plan.zones - width, 2 * width)};
+  for (Index width = 1; width < plan.max_zones(); width *= 2) {
+    const ZoneMerges level{layout, width, divide_up(plan.max_zones() - width, 2 * width)};
     if (strategy.for_many_threads) {
       merge_in_pieces("quadriga::delaunay::merge_zones", exec, mesh, level, cuts);
     } else if constexpr (!is_gpu<Space>) {

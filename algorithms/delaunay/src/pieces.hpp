@@ -14,7 +14,7 @@ struct Cut {
 
 inline constexpr Index cuts_per_subset = 2;
 
-inline Index max_cuts(Plan plan) { return cuts_per_subset * plan.max_subsets() + plan.zones; }
+inline Index max_cuts(Plan plan) { return cuts_per_subset * plan.max_subsets() + plan.max_zones(); }
 
 /// Two half-edges, one in each part of a merge, near which to look for a cross edge.
 struct Guess {

@@ -13,9 +13,12 @@ inline constexpr std::int64_t max_points = (std::int64_t{1} << 28) - 1;
 struct Plan {
   Index points;
   Index subset_size;
-  Index zones;  ///< At most; those that turn out empty are dropped on the device.
+  Index zones;  ///< For square input. The device splits the tall ones and drops the empty ones.
 
-  Index max_subsets() const { return points / subset_size + zones; }
+  static constexpr Index max_zone_parts = 8;
+
+  Index max_zones() const { return zones == 1 ? 1 : max_zone_parts * zones; }
+  Index max_subsets() const { return points / subset_size + max_zones(); }
 };
 
 /// The time for n points in square subsets of 2^bits, in insertions into a tiny subset.

@@ -14,7 +14,7 @@ QUADRIGA_INLINE double dot(Point a, Point b) { return fma(a.x, b.x, a.y * b.y); 
 QUADRIGA_INLINE double cross(Point a, Point b) { return fma(a.x, b.y, -(a.y * b.x)); }
 
 /// 1 if c lies left of the line from a to b, -1 if right, 0 if on it.
-QUADRIGA_INLINE int orientation(Point a, Point b, Point c) {
+QUADRIGA_INLINE int orientation(const Point& a, const Point& b, const Point& c) {
   const Point u = a - c, v = b - c;
   const double left = u.x * v.y, right = u.y * v.x;
   const double error = 4 * unit_roundoff * (fabs(left) + fabs(right));
@@ -23,7 +23,9 @@ QUADRIGA_INLINE int orientation(Point a, Point b, Point c) {
 }
 
 /// The cases that the quick bound of in_circle leaves open.
-QUADRIGA_COLD bool in_circle_carefully(Point a, Point b, Point c, Point d, double determinant) {
+QUADRIGA_COLD bool in_circle_carefully(const Point& first, const Point& second, const Point& third,
+                                       const Point& d, double determinant) {
+  Point a = first, b = second, c = third;
   const Point u = a - d, v = b - d, w = c - d;
   const double permanent = dot(u, u) * (fabs(v.x * w.y) + fabs(v.y * w.x)) +
                            dot(v, v) * (fabs(w.x * u.y) + fabs(w.y * u.x)) +
@@ -34,7 +36,6 @@ QUADRIGA_COLD bool in_circle_carefully(Point a, Point b, Point c, Point d, doubl
   // On the circle: the greatest of the four in (x, y) order counts as just outside the circle of
   // the others. That perturbs the lifted points, so all ties agree with one triangulation.
   if (a < b || a < c) {
-    const Point first = a;
     if (c < b) {
       a = b, b = c, c = first;
     } else {
@@ -45,7 +46,7 @@ QUADRIGA_COLD bool in_circle_carefully(Point a, Point b, Point c, Point d, doubl
 }
 
 /// Whether d is inside the circle through the counter-clockwise a, b and c; all are distinct.
-QUADRIGA_INLINE bool in_circle(Point a, Point b, Point c, Point d) {
+QUADRIGA_INLINE bool in_circle(const Point& a, const Point& b, const Point& c, const Point& d) {
   const Point u = a - d, v = b - d, w = c - d;
   const double uu = dot(u, u), vv = dot(v, v), ww = dot(w, w);
   const double determinant = fma(ww, cross(u, v), fma(vv, cross(w, u), uu * cross(v, w)));

@@ -57,7 +57,7 @@ QUADRIGA_INLINE Index bank_edge(Index triangle, bool on_left) {
 
 /// Moves to the next cross edge.
 QUADRIGA_INLINE Step advance(const HalfEdges& mesh, Zipper& zipper) {
-  const Point a = mesh.points[zipper.left.pivot], b = mesh.points[zipper.right.pivot];
+  const Point &a = mesh.points[zipper.left.pivot], &b = mesh.points[zipper.right.pivot];
   zipper.left.pass_conflicts(mesh, zipper.right.pivot);
   zipper.right.pass_conflicts(mesh, zipper.left.pivot);
   const Index left = zipper.left.candidate(mesh), right = zipper.right.candidate(mesh);
@@ -67,7 +67,7 @@ QUADRIGA_INLINE Step advance(const HalfEdges& mesh, Zipper& zipper) {
 
   const Index outside = on_left ? zipper.left.edge : zipper.right.edge;
   Bank bank{on_left, on_left ? left : right, mesh.twin(outside)};
-  const Point from = on_left ? mesh.points[left] : a, to = on_left ? b : mesh.points[right];
+  const Point &from = on_left ? mesh.points[left] : a, &to = on_left ? b : mesh.points[right];
   for (;; bank.turn(mesh)) {
     const Index far = mesh.origin(previous(bank.edge));
     if (far == infinite || orientation(from, to, mesh.points[far]) > 0) break;

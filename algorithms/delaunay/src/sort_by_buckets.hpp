@@ -9,46 +9,44 @@
 namespace quadriga::detail::delaunay {
 
 struct Record {
-  double coordinate[2];  // along, across
+  double x, y;  // turned
   Index input_index;
 
-  Point point() const { return {coordinate[0], coordinate[1]}; }
+  Point point() const { return {x, y}; }
 };
 
-inline void insertion_sort(const Record* from, Record* to, Index count) {
+inline void insertion_sort(Frame frame, const Record* from, Record* to, Index count) {
   for (Index i = 0; i < count; ++i) {
     const Record record = from[i];
     Index place = i;
-    for (; place > 0 && record.point() < to[place - 1].point(); --place) to[place] = to[place - 1];
+    for (; place > 0 && frame.precedes(record.point(), to[place - 1].point()); --place)
+      to[place] = to[place - 1];
     to[place] = record;
   }
 }
 
 /// Sorts stably, by spreading the records over equal intervals and sorting the crowded ones again.
 /// `spare` and `counts` are as long as `records`.
-inline void sort_records(Record* records, Record* spare, Index* counts, Index size, int axis = 0,
+inline void sort_records(Frame frame, Record* records, Record* spare, Index* counts, Index size,
                          int depth = 0) {
   constexpr Index few = 16, most_buckets = 1 << 15;
   constexpr int deepest = 6;  // geometric spacing sheds only a few records at each depth
-  if (size <= few) return insertion_sort(records, records, size);
-  if (depth > deepest) {
-    return std::sort(records, records + size, [](const Record& a, const Record& b) {
-      return a.point() == b.point() ? a.input_index < b.input_index : a.point() < b.point();
-    });
-  }
-  double low = records[0].coordinate[axis], high = low;
+  if (size <= few) return insertion_sort(frame, records, records, size);
+  double low = frame.along(records[0].point()), high = low;
   for (Index i = 1; i < size; ++i) {
-    low = min(low, records[i].coordinate[axis]);
-    high = max(high, records[i].coordinate[axis]);
+    low = min(low, frame.along(records[i].point()));
+    high = max(high, frame.along(records[i].point()));
   }
-  if (low == high) {
-    if (axis == 0) sort_records(records, spare, counts, size, 1, depth);
-    return;
+  if (low == high || depth > deepest) {
+    return std::sort(records, records + size, [=](const Record& a, const Record& b) {
+      return a.point() == b.point() ? a.input_index < b.input_index
+                                    : frame.precedes(a.point(), b.point());
+    });
   }
   const Index buckets = min(size, most_buckets);
   const double scale = (buckets - 0.5) / (high - low);
   const auto bucket_of = [=](const Record& record) {
-    return static_cast<Index>((record.coordinate[axis] - low) * scale);
+    return static_cast<Index>((frame.along(record.point()) - low) * scale);
   };
   std::fill_n(counts, buckets, 0);
   for (Index i = 0; i < size; ++i) ++counts[bucket_of(records[i])];
@@ -62,27 +60,27 @@ inline void sort_records(Record* records, Record* spare, Index* counts, Index si
     const Index bucket = bucket_of(spare[begin]);
     while (end < size && bucket_of(spare[end]) == bucket) ++end;
     if (end - begin > few)
-      sort_records(spare + begin, records, counts, end - begin, axis, depth + 1);
+      sort_records(frame, spare + begin, records, counts, end - begin, depth + 1);
   }
-  insertion_sort(spare, records, size);
+  insertion_sort(frame, spare, records, size);
 }
 
 /// Moves the input into `records`, stably by zone. Zone z starts at offsets[z * blocks.count].
 template <class Space>
-void scatter_to_zones(const Space& exec, CheckedPoints<Space> input, Borders borders,
+void scatter_to_zones(const Space& exec, CheckedPoints<Space> input, Span<const double> borders,
                       EvenSplit blocks, Span<Record> records, Span<Index> offsets,
                       Span<Index> first_occurrence, Workspace<Space>& workspace) {
-  const auto zones = static_cast<Index>(borders.values.size) + 1;
-  const bool transposed = read_back(exec, input.status).transposed();
+  const auto zones = static_cast<Index>(borders.size) + 1;
+  const Frame frame = input.status->frame;
   const std::int64_t row = zones + 32;  // keeps the threads' counters on separate cache lines
   Scratch scratch(exec, workspace);
   const auto counters = scratch.template take<Index>(blocks.count * row);
-  const Span<Index> zone_of = first_occurrence;  // until the scatter has read it
+  const Span<Index> zone_by_point = first_occurrence;  // until the scatter has read it
   for_each("quadriga::delaunay::partition::count", exec, blocks.count, [=](Index block) {
     const auto own = counters.subspan(block * row, zones);
     std::fill_n(own.data, zones, 0);
     for (Index i = blocks.begin(block), end = blocks.end(block); i < end; ++i)
-      ++own[zone_of[i] = borders.zone_of(in_zone_frame(input[i], transposed).y)];
+      ++own[zone_by_point[i] = zone_of(borders, frame.zone_key(frame.turned(input[i])))];
     for (Index zone = 0; zone < zones; ++zone) offsets[zone * blocks.count + block] = own[zone];
   });
   exclusive_scan(exec, offsets, workspace);
@@ -90,33 +88,34 @@ void scatter_to_zones(const Space& exec, CheckedPoints<Space> input, Borders bor
     const auto own = counters.subspan(block * row, zones);
     for (Index zone = 0; zone < zones; ++zone) own[zone] = offsets[zone * blocks.count + block];
     for (Index i = blocks.begin(block), end = blocks.end(block); i < end; ++i) {
-      const Point p = in_zone_frame(input[i], transposed);
-      Record& record = records[own[zone_of[i]]++];
+      const Point p = frame.turned(input[i]);
+      Record& record = records[own[zone_by_point[i]]++];
       prefetch(&record + 4);  // there are more streams than the hardware follows
-      record = {{p.x, p.y}, i};
+      record = {p.x, p.y, i};
       first_occurrence[i] = i;
     }
   });
 }
 
 template <class Space>
-void sort_by_buckets(const Space& exec, CheckedPoints<Space> input, Borders borders,
+void sort_by_buckets(const Space& exec, CheckedPoints<Space> input, Span<const double> borders,
                      SortedPoints sorted, Workspace<Space>& workspace) {
   const auto n = static_cast<Index>(input.source.size());
-  const auto zones = static_cast<Index>(borders.values.size) + 1;
+  const Status status = read_back(exec, input.status);
+  const Index zones = status.borders + 1;
   const EvenSplit blocks = split_among_threads(exec, n, 4096);
   Scratch scratch(exec, workspace);
   const auto records = scratch.template take<Record>(n + 4);
   const auto spare = scratch.template take<Record>(n);
   const auto counts = scratch.template take<Index>(n);
   const auto offsets = scratch.template take<Index>(zones * blocks.count + 1);
-  scatter_to_zones(exec, input, borders, blocks, records, offsets, sorted.first_occurrence,
-                   workspace);
+  scatter_to_zones(exec, input, borders.subspan(0, status.borders), blocks, records, offsets,
+                   sorted.first_occurrence, workspace);
 
   const auto sort_zone = [=](Index zone, Index spare_begin) {
     const Index begin = offsets[zone * blocks.count], end = offsets[(zone + 1) * blocks.count];
-    sort_records(records.data + begin, spare.data + spare_begin, counts.data + spare_begin,
-                 end - begin);
+    sort_records(status.frame, records.data + begin, spare.data + spare_begin,
+                 counts.data + spare_begin, end - begin);
     Index kept = begin;
     for (Index i = begin; i < end; ++i) {
       if (kept > begin && records[i].point() == records[kept - 1].point()) {
@@ -133,12 +132,11 @@ void sort_by_buckets(const Space& exec, CheckedPoints<Space> input, Borders bord
     for (Index zone = tasks.begin(task); zone < tasks.end(task); ++zone)
       sort_zone(zone, offsets[tasks.begin(task) * blocks.count]);
   });
-  exclusive_scan(exec, sorted.zone_begin, workspace);
+  exclusive_scan(exec, sorted.zone_begin.subspan(0, zones + 1), workspace);
   for_each_task("quadriga::delaunay::partition::compact", exec, zones, [=](Index zone) {
-    const bool transposed = input.status->transposed();
     const Record* record = records.data + offsets[zone * blocks.count];
     for (Index i = sorted.zone_begin[zone], end = sorted.zone_begin[zone + 1]; i < end; ++i) {
-      sorted.points[i] = in_zone_frame(record->point(), transposed);
+      sorted.points[i] = status.frame.turned(record->point());
       sorted.input_index[i] = record++->input_index;
     }
   });

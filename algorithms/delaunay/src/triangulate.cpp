@@ -14,16 +14,15 @@ void partition(const Space& exec, Plan plan, Strategy strategy, PointSource poin
                SortedPoints sorted, Layout layout, Workspace<Space>& workspace) {
   const Region region("quadriga::delaunay::partition");
   Scratch scratch(exec, workspace);
-  const auto borders = scratch.template take<double>(plan.zones - 1);
+  const auto borders = scratch.template take<double>(plan.max_zones() - 1);
   const CheckedPoints<Space> input{points, status};
-  fill("quadriga::delaunay::partition::reset", exec, Span<Status>{status, 1},
-       Status{plan.points, 0, 0, 0, 0, 0, none});
-  choose_zone_direction(exec, input);
-  choose_borders(exec, input, borders, workspace);
+  fill("quadriga::delaunay::partition::reset", exec, Span<Status>{status, 1}, Status());
+  choose_frame(exec, input, workspace);
+  choose_borders(exec, plan, input, borders, workspace);
   if (strategy.for_many_threads) {
-    sort_by_radix(exec, input, {borders}, sorted, workspace);
+    sort_by_radix(exec, input, borders, sorted, workspace);
   } else if constexpr (!is_gpu<Space>) {
-    sort_by_buckets(exec, input, {borders}, sorted, workspace);
+    sort_by_buckets(exec, input, borders, sorted, workspace);
   }
   lay_out_subsets(exec, plan, sorted.zone_begin, status, layout);
 }
@@ -99,8 +98,8 @@ void build_mesh(const Space& exec, Plan plan, Strategy strategy, PointSource poi
   Status* const status = scratch.template take<Status>(1).data;
   const SortedPoints sorted{scratch.template take<Point>(n), scratch.template take<Index>(n),
                             scratch.template take<Index>(n),
-                            scratch.template take<Index>(plan.zones + 1)};
-  const Layout layout{status, scratch.template take<Zone>(plan.zones + 1),
+                            scratch.template take<Index>(plan.max_zones() + 1)};
+  const Layout layout{status, scratch.template take<Zone>(plan.max_zones() + 1),
                       scratch.template take<Subset>(plan.max_subsets()),
                       scratch.template take<Extremes>(plan.max_subsets())};
   partition(exec, plan, strategy, points, status, sorted, layout, workspace);
@@ -115,7 +114,7 @@ inline std::int64_t scratch_bytes(Plan plan) {
   constexpr std::int64_t per_point =
       sizeof(Point) + 2 * sizeof(Index) + 2 * sizeof(Triangle) + sizeof(Corner);
   constexpr std::int64_t per_subset = sizeof(Subset) + sizeof(Extremes);
-  return per_point * plan.points + per_subset * (plan.max_subsets() + plan.zones) +
+  return per_point * plan.points + per_subset * (plan.max_subsets() + plan.max_zones()) +
          std::int64_t{sizeof(Cut)} * max_cuts(plan) + (1 << 14);
 }
 

@@ -3,33 +3,26 @@
 
 #include <quadriga/backends/atomics.hpp>
 #include <quadriga/detail/launch.hpp>
-#include <quadriga/detail/scratch.hpp>
+#include <quadriga/detail/scan.hpp>
 #include <quadriga/detail/sort.hpp>
 
+#include "frame.hpp"
 #include "plan.hpp"
-#include "predicates.hpp"
 
 namespace quadriga::detail::delaunay {
 
 /// What the device knows and the host learns only at the end.
 struct Status {
-  Index first_bad_point;
-  Index shared_x_excess;  ///< Sampled pairs with equal x, less those with equal y.
-  Index zones;
-  Index subsets;
-  Index distinct_points;
-  Index triangles;
-  Index hull_start;  ///< The half-edge from the least point to infinity.
-
-  /// Zones are horizontal, and a border never splits equal y. Points on a few vertical lines get
-  /// vertical zones, for the same benefit: cutting a line leaves a fan as long as the line.
-  QUADRIGA_INLINE bool transposed() const { return shared_x_excess > 8; }
+  Index first_bad_point = max_index;
+  Index first_pair_on_lines = max_index;
+  Frame frame;
+  Index borders = 0;
+  Index zones = 0;
+  Index subsets = 0;
+  Index distinct_points = 0;
+  Index triangles = 0;
+  Index hull_start = -1;  ///< The half-edge from the least point to infinity.
 };
-
-/// A point as (along the zone, across the zones). Applied twice it gives the point back.
-QUADRIGA_INLINE Point in_zone_frame(Point p, bool transposed) {
-  return transposed ? Point{p.y, p.x} : p;
-}
 
 /// Reads the input. A bad point becomes the origin, so that the stages end and the host can throw.
 template <class Space>
@@ -46,17 +39,13 @@ struct CheckedPoints {
   }
 };
 
-/// The sorted borders between zones; a point on a border belongs above it.
-struct Borders {
-  Span<const double> values;
-
-  QUADRIGA_INLINE Index zone_of(double across) const {
-    Index zone = 0;
-    for (auto count = static_cast<Index>(values.size) + 1; count > 1; count -= count / 2)
-      zone += values[zone + count / 2 - 1] <= across ? count / 2 : 0;
-    return zone;
-  }
-};
+/// A point on a border belongs above it, so equal keys are never parted.
+QUADRIGA_INLINE Index zone_of(Span<const double> borders, double key) {
+  Index zone = 0;
+  for (auto count = static_cast<Index>(borders.size) + 1; count > 1; count -= count / 2)
+    zone += borders[zone + count / 2 - 1] <= key ? count / 2 : 0;
+  return zone;
+}
 
 /// A fixed pseudo-random index in the part-th stretch, so that periodic input cannot fool a sample.
 QUADRIGA_INLINE Index sample_index(EvenSplit stretches, std::int64_t part) {
@@ -67,40 +56,84 @@ QUADRIGA_INLINE Index sample_index(EvenSplit stretches, std::int64_t part) {
 }
 
 template <class Space>
-void choose_zone_direction(const Space& exec, CheckedPoints<Space> input) {
-  constexpr Index pairs = 256;
-  const EvenSplit stretches{input.source.size(), min<std::int64_t>(input.source.size(), 2 * pairs)};
+void choose_frame(const Space& exec, CheckedPoints<Space> input, Workspace<Space>& workspace) {
+  const EvenSplit stretches{input.source.size(), min<std::int64_t>(input.source.size(), 64)};
+  Status* const status = input.status;
+  Scratch scratch(exec, workspace);
+  const auto sample = scratch.template take<Point>(stretches.count);
+  const auto directions = scratch.template take<Point>(stretches.count);
   for_each(
-      "quadriga::delaunay::partition::direction", exec, stretches.count, KOKKOS_LAMBDA(Index i) {
-        const Point a = input[sample_index(stretches, i)];
-        const Point b = input[sample_index(stretches, (i * 167 + 89) % stretches.count)];
-        const Index excess = (a.x == b.x) - (a.y == b.y);
-        if (excess != 0) Atomic<Space>::add(&input.status->shared_x_excess, excess);
+      "quadriga::delaunay::partition::probe", exec, sample.size, KOKKOS_LAMBDA(Index i) {
+        sample[i] = input[sample_index(stretches, i)];
+        directions[i] = input[sample_index(stretches, (i + 1 + i % 5) % sample.size)] - sample[i];
       });
+  for_each(
+      "quadriga::delaunay::partition::find_lines", exec, sample.size, KOKKOS_LAMBDA(Index i) {
+        if (lie_on_lines(sample, directions[i]))
+          Atomic<Space>::min(&status->first_pair_on_lines, i);
+      });
+  for_each(
+      "quadriga::delaunay::partition::frame", exec, 1, KOKKOS_LAMBDA(Index) {
+        const Index pair = status->first_pair_on_lines;
+        if (pair != max_index) status->frame = frame_along(directions[pair]);
+      });
+}
+
+/// Into how many parts to split a zone so that its subsets come out square. Of the pairs in a zone
+/// whose height is A times its width, about 2A / 3 are steep; the zone's clusters count one by one.
+QUADRIGA_INLINE Index zone_parts(Index steep_pairs, std::int64_t samples, Index zones) {
+  const double pairs = static_cast<double>(samples * (samples - 1)) / 2;
+  const double steep_if_square = 2 * pairs / (3 * zones);
+  return clamp(static_cast<Index>(sqrt(steep_pairs / (steep_if_square + 2)) + 0.4), 1,
+               Plan::max_zone_parts);
 }
 
 /// Quantiles of a sample, which give zones of about equal counts whatever the distribution.
 template <class Space>
-void choose_borders(const Space& exec, CheckedPoints<Space> input, Span<double> borders,
+void choose_borders(const Space& exec, Plan plan, CheckedPoints<Space> input, Span<double> borders,
                     Workspace<Space>& workspace) {
-  if (borders.size == 0) return;
-  constexpr std::int64_t samples_per_zone = 64;
-  const EvenSplit stretches{input.source.size(),
-                            min(input.source.size(), samples_per_zone * (borders.size + 1))};
+  if (plan.zones == 1) return;
+  constexpr Index samples_per_zone = 64;
+  const EvenSplit stretches{plan.points, min(plan.points, samples_per_zone * plan.zones)};
+  const EvenSplit zones{stretches.count, plan.zones};
+  Status* const status = input.status;
   Scratch scratch(exec, workspace);
-  auto sample = take_key_values<std::uint64_t>(scratch, stretches.count);
+  auto order = take_key_values<std::uint64_t>(scratch, stretches.count);
   auto spare = take_key_values<std::uint64_t>(scratch, stretches.count);
+  const auto sample = scratch.template take<Point>(stretches.count);
+  const auto parts = scratch.template take<Index>(plan.zones + 1);
   for_each(
       "quadriga::delaunay::partition::sample", exec, stretches.count, KOKKOS_LAMBDA(Index i) {
-        const Point p = input[sample_index(stretches, i)];
-        sample.keys[i] = ordered_key(in_zone_frame(p, input.status->transposed()).y);
-        sample.values[i] = i;
+        sample[i] = status->frame.turned(input[sample_index(stretches, i)]);
+        order.keys[i] = ordered_key(status->frame.zone_key(sample[i]));
+        order.values[i] = i;
+        if (i < parts.size) parts[i] = 0;
       });
-  sort_pairs(exec, sample, spare, 0, 64, workspace);
-  const EvenSplit zones{stretches.count, borders.size + 1};
+  sort_pairs(exec, order, spare, 0, 64, workspace);
   for_each(
-      "quadriga::delaunay::partition::borders", exec, borders.size,
-      KOKKOS_LAMBDA(Index i) { borders[i] = from_ordered_key(sample.keys[zones.end(i)]); });
+      "quadriga::delaunay::partition::steep_pairs", exec, stretches.count, KOKKOS_LAMBDA(Index i) {
+        const auto zone = static_cast<Index>(((i + 1) * zones.count - 1) / zones.size);
+        const Point p = sample[order.values[i]];
+        Index steep = 0;
+        for (auto j = zones.begin(zone); j < i; ++j) {
+          const Point step = p - sample[order.values[j]];
+          steep += fabs(step.x) < step.y;
+        }
+        if (steep > 0 && !status->frame.on_lines) Atomic<Space>::add(&parts[zone], steep);
+      });
+  for_each(
+      "quadriga::delaunay::partition::parts", exec, plan.zones, KOKKOS_LAMBDA(Index zone) {
+        parts[zone] = zone_parts(parts[zone], zones.end(zone) - zones.begin(zone), plan.zones);
+      });
+  exclusive_scan(exec, parts, workspace);
+  for_each(
+      "quadriga::delaunay::partition::borders", exec, plan.zones, KOKKOS_LAMBDA(Index zone) {
+        const EvenSplit split{zones.end(zone) - zones.begin(zone), parts[zone + 1] - parts[zone]};
+        for (Index part = zone == 0; part < split.count; ++part)
+          borders[parts[zone] + part - 1] =
+              from_ordered_key(order.keys[zones.begin(zone) + split.begin(part)]);
+        if (zone == 0) status->borders = parts[plan.zones] - 1;
+      });
 }
 
 /// The distinct points, by zone and then along it.
