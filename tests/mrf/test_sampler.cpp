@@ -1,6 +1,6 @@
-#include <quadriga/detail/mrf/diagnostics.hpp>
 #include <quadriga/detail/philox.hpp>
 
+#include "diagnostics.hpp"
 #include "reference.hpp"
 
 namespace quadriga::test {
@@ -75,7 +75,7 @@ TEST_CASE("mrf: the same test fails a subtly wrong sampler") {
 TEST_CASE("mrf: one sweep draws a whole line exactly, however strong its edges") {
   // The ends pull apart as hard as the edges hold together, so that every term matters.
   int variant = 0;
-  for (const double strength : {1.0, 20.0, 42.0, 63.0, 100.0, 5000.0}) {
+  for (const double strength : {1.0, 20.0, 31.0, 47.0, 80.0, 5000.0}) {
     for (const Form form : all_forms) {
       ++variant;
       INFO("variant " << variant);

@@ -1,20 +1,21 @@
 // Markov chains: at one temperature to sample, at a falling one to anneal.
 #pragma once
 
-#include <quadriga/detail/mrf/diagnostics.hpp>
-#include <quadriga/detail/mrf/marginals.hpp>
 #include <quadriga/detail/philox.hpp>
 
+#include "diagnostics.hpp"
+#include "marginals.hpp"
 #include "records.hpp"
 
 namespace quadriga::detail::mrf {
 
-inline void check_options(const Sites& sites, const ChainOptions& options) {
+inline void check_options(const Sites& sites, const Placement& placement,
+                          const ChainOptions& options) {
   if (sites.models == 0) fail("mrf: the model is empty");
   if (options.sweeps < 0 || options.sweeps > max_sites)
     fail("mrf: sweeps is ", options.sweeps, "; expected 0 to ", max_sites);
   const std::int64_t most = max_sites / max(sites.models * sites.count(), 1);
-  if (options.chains < 1 || options.chains > most)
+  if (options.chains < (placement.may_have_no_chains ? 0 : 1) || options.chains > most)
     fail("mrf: chains is ", options.chains, "; this model takes 1 to ", most);
   if (options.segment < 0) fail("mrf: segment is ", options.segment, "; expected 0 or more");
   if (options.progress_interval < 1)
@@ -116,6 +117,7 @@ class ChainRun {
     if (start_ == Start::scanline || start_ == Start::random)
       result_.storage.fit(exec, result_.chains, "quadriga::mrf::chains", count_,
                           field_.sites.height, field_.sites.width);
+    field_.on_start();
     if (start_ == Start::scanline)
       field_.solve_apart(field_.sites.unary, labels(), options_.chains);
     if (start_ == Start::random) start_at_random(field_, labels(), options_);
@@ -164,7 +166,7 @@ void Solvers<Space>::sample(Field<Space>& field, Samples<Space>& samples,
   const Region region("quadriga::mrf::sample");
   const Space& exec = field.exec;
   const Sites& sites = field.sites;
-  check_options(sites, options);
+  check_options(sites, field.placement, options);
   check_temperature(options.temperature);
   const bool resumed = options.start == Start::resume;
   const int burn_in = resumed ? samples.burn_in : options.burn_in.value_or(options.sweeps / 5);
@@ -208,7 +210,7 @@ void Solvers<Space>::sample(Field<Space>& field, Samples<Space>& samples,
            as_span(samples.kept).subspan(row * labels.size, labels.size), labels.data);
   };
   chains.run([&](int) { return options.temperature; }, tally,
-             [&] { return read_back(exec, chains.energies()); });
+             [&] { return count > 0 ? read_back(exec, chains.energies()) : HUGE_VAL; });
   fit_kept(kept_after(samples.sweeps), kept_after(samples.sweeps));
 
   const int draws = max(samples.sweeps - burn_in, 0);
@@ -216,7 +218,7 @@ void Solvers<Space>::sample(Field<Space>& field, Samples<Space>& samples,
   copy_to_host(exec, trace.data(),
                samples.energies.data() + (samples.energies.size() - trace.size()), trace.size());
   samples.diagnostics.assign(sites.models, {});
-  for (int model = 0; model < sites.models && draws > 0; ++model)
+  for (int model = 0; model < sites.models && !trace.empty(); ++model)
     samples.diagnostics[model] =
         diagnose(&trace[model * options.chains], draws, options.chains, count);
   if (options.marginals)
@@ -231,9 +233,9 @@ void Solvers<Space>::anneal(Field<Space>& field, Annealing<Space>& result,
   const Region region("quadriga::mrf::anneal");
   const Space& exec = field.exec;
   const Sites& sites = field.sites;
-  check_options(sites, options);
+  check_options(sites, field.placement, options);
   const double hottest =
-      options.temperature.value_or(min(1.0 * field.scales.typical(), infinite_cost / 2));
+      options.temperature.value_or(min(0.8 * field.scales.typical(), infinite_cost / 2));
   const double decay = options.decay.value_or(std::pow(0.995, 1000.0 / max(options.sweeps, 1)));
   check_temperature(hottest);
   if (!(decay > 0 && decay <= 1))

@@ -1,7 +1,7 @@
 // The arithmetic of messages, at three ranges of temperature. Each domain is a semiring:
 //
 //   domain      values         plus      times   serves
-//   Products    probabilities  +         *       pairwise costs below 64 T
+//   Products    probabilities  +         *       pairwise costs below 47 T
 //   LogSums     costs          soft min  +       any T > 0
 //   MinSums     costs          min       +       T = 0, and the dual problem
 #pragma once
@@ -42,10 +42,10 @@ struct MinSums {
     return factor;
   }
 
-  /// A pixel's own term for a label.
+  /// Of a label that costs this much more than the pixel's cheapest.
   template <class F>
-  QUADRIGA_INLINE static F evidence(F cost, F lowest_cost) {
-    return cost - lowest_cost;
+  QUADRIGA_INLINE static F belief(F cost, F message) {
+    return cost + message;
   }
   /// An edge's term for an entry of `pair`.
   template <class F>
@@ -66,8 +66,9 @@ struct LogSums : MinSums {
 };
 
 /// If r is the range of an edge's costs in bits, a message is between 2^-r and 1, so a label can
-/// matter only if its evidence is within 2r + 30 bits of the best: r for the message from each
-/// side. Evidence is scaled up to fit that span into a float's 254 binades, for r up to 92.
+/// matter only if it is within 2r + 30 bits of the cheapest: r for the message from each side.
+/// Other labels are dropped, and beliefs are scaled up so that, for r up to 68, one times an
+/// edge's factor is still a normal float. Some CPUs take a hundred cycles over a smaller one.
 ///
 /// With `Tabulated`, no edge has a weight and `pair` already holds the factors.
 template <bool Tabulated>
@@ -76,12 +77,13 @@ struct Products {
   static constexpr bool weighted = !Tabulated;
   static constexpr float zero = 0;
   static constexpr float one = 1;
-  static constexpr int evidence_bits = 110;
-  static constexpr double max_range_bits = 92;
+  static constexpr int belief_bits = 110;
+  static constexpr double max_range_bits = 68;
 
   PairTable pair;
   float bits_per_cost;
-  float cutoff;  ///< -(2r + 30)
+  float cutoff;        ///< -(2r + 30)
+  float least_belief;  ///< 2^(belief_bits + cutoff)
 
   template <class F>
   QUADRIGA_INLINE static F plus(F a, F b) {
@@ -105,8 +107,9 @@ struct Products {
   }
 
   template <class F>
-  QUADRIGA_INLINE F evidence(F cost, F lowest_cost) const {
-    return power_of_two<evidence_bits>((lowest_cost - cost) * bits_per_cost, cutoff);
+  QUADRIGA_INLINE F belief(F cost, F message) const {
+    const F product = power_of_two<belief_bits>(cost * -bits_per_cost, cutoff) * message;
+    return product > least_belief ? product : F{};
   }
 
   template <class F>

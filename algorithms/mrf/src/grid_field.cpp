@@ -50,17 +50,12 @@ void draw_blocks(const char* label, Field<Space>& field, const LineSampler<Domai
             sampler);
 }
 
-/// The factors of an unweighted edge, laid out like its costs.
 template <class Space>
-Products<true> tabulate(const Space& exec, const Products<false>& domain, Span<const float> costs,
-                        Span<float> factors) {
+void tabulate(const Space& exec, const Products<false>& domain, Span<const float> costs,
+              Span<float> factors) {
   for_each(
       "quadriga::mrf::tabulate", exec, costs.size,
       KOKKOS_LAMBDA(Index i) { factors[i] = domain.factor(1.0F, costs[i]); });
-  PairTable pair = domain.pair;
-  pair.rows = factors.data + (pair.rows - costs.data);
-  pair.columns = factors.data + (pair.columns - costs.data);
-  return {pair, domain.bits_per_cost, domain.cutoff};
 }
 
 template <class Space>
@@ -68,7 +63,9 @@ GridField<Space>::GridField(const Space& exec, Workspace<Space>& workspace,
                             const GridData<Space>& grid)
     : Field<Space>(exec, workspace, grid.terms, grid.scales),
       grid_(grid),
-      window_{0, grid.terms.height, 0, grid.terms.height} {}
+      window_{0, grid.terms.height, 0, grid.terms.height},
+      scratch_(exec, workspace),
+      factors_(scratch_.template take<float>(grid.table.size)) {}
 
 template <class Space>
 void GridField<Space>::solve_apart(const float* unary, Span<Index> labels, int chains) {
@@ -120,12 +117,19 @@ void GridField<Space>::half_sweep(Span<Index> labels, const Sweep& sweep, int pa
       (double{grid.pair.highest} - grid.pair.lowest) * grid_.scales.weight * bits_per_cost;
   if (range_bits > Products<false>::max_range_bits || is_hard(grid.pair.highest))
     return draw("quadriga::mrf::sweep::log_sums", LogSums{{grid.pair}, bits_per_cost});
-  const Products<false> products{grid.pair, bits_per_cost,
-                                 static_cast<float>(-2 * range_bits - 30)};
+  const int cutoff = -static_cast<int>(2 * range_bits) - 30;
+  const float least_belief = std::ldexp(1.0F, Products<false>::belief_bits + cutoff);
+  const Products<false> products{grid.pair, bits_per_cost, static_cast<float>(cutoff),
+                                 least_belief};
   if (grid.weights[along_rows]) return draw("quadriga::mrf::sweep::products", products);
-  Scratch scratch(this->exec, this->workspace);
-  const Span<float> factors = scratch.template take<float>(grid_.table.size);
-  draw("quadriga::mrf::sweep::products", tabulate(this->exec, products, grid_.table, factors));
+
+  if (std::exchange(factors_temperature_, sweep.temperature) != sweep.temperature)
+    tabulate(this->exec, products, grid_.table, factors_);
+  PairTable factors = grid.pair;
+  factors.rows = factors_.data + (grid.pair.rows - grid_.table.data);
+  factors.columns = factors_.data + (grid.pair.columns - grid_.table.data);
+  draw("quadriga::mrf::sweep::products",
+       Products<true>{factors, bits_per_cost, products.cutoff, least_belief});
 }
 
 template <class Space>
@@ -157,12 +161,11 @@ void GridField<Space>::tighten(Span<float> dual, int iteration, Span<ExactSum> b
                           lines,
                           iteration % 2 == 1,
                           max_slack,
-                          first ? 0 : 0.75F,
+                          !first,
                           first && axis == along_rows ? grid.unary : dual.data,
                           dual.data,
                           axis == along_columns ? dual.data + dual.size / 2 : nullptr,
-                          minima.data,
-                          {0.04F, 0.1F}};
+                          minima.data};
     run_lines("quadriga::mrf::tighten", *this,
               {ascent.line_count(), 1, grid.labels, messenger_size(grid.pair, grid.labels),
                std::int64_t{2} * lines.length * grid.labels, false},

@@ -14,17 +14,19 @@
 namespace quadriga::detail::mrf {
 
 struct LineDual {
+  // Parts of the slack, and of the last step. Twice these gifts make the ascent oscillate.
+  static constexpr float first_gift = 0.04F, second_gift = 0.1F, momentum = 0.75F;
+
   MinSums domain;
   Sites sites;
   Lines lines;
-  bool starts_backward;
-  float max_slack;  ///< Keeps hard costs out of the shares.
-  float momentum;
+  bool starts_backward;  ///< Alternates, so that neither end is favoured.
+  float max_slack;       ///< Keeps hard costs out of the shares.
+  bool has_history;
   const float* share;  ///< Of these lines.
   float* other_share;  ///< What they leave to the crossing lines; may be `share`.
   float* settled;      ///< If not null, the last `other_share` before momentum.
   double* minima;      ///< Of each line.
-  float gifts[2];
 
   QUADRIGA_INLINE int line_count() const { return sites.models * lines.count; }
 
@@ -61,9 +63,9 @@ struct LineDual {
         on_total(lowest);
       }
     };
-    const auto give = [&](float fraction, int ahead, Floats* own, Floats lowest) {
+    const auto give = [&](float fraction, Floats* own, Floats lowest) {
       Floats* const opposite = own + labels;
-      lanes.expect_far(lanes.far + std::int64_t{2} * ahead * labels, 2 * labels);
+
       Floats best = splat<Floats>(HUGE_VALF);
       lanes.each(labels, [&](int a) {
         const Floats incoming = message[a] - lowest;
@@ -104,14 +106,14 @@ struct LineDual {
     }
     walk(
         !starts_backward,
-        [&](int /*position*/, int ahead, Floats* own, Floats lowest) {
-          give(gifts[0], ahead, own, lowest);
+        [&](int /*position*/, int /*ahead*/, Floats* own, Floats lowest) {
+          give(first_gift, own, lowest);
         },
         [](Floats) {});
     walk(
         starts_backward,
         [&](int position, int ahead, Floats* own, Floats lowest) {
-          give(gifts[1], ahead, own, lowest);
+          give(second_gift, own, lowest);
           lanes.scatter(labels, own, [&](int k, int a, Floats kept) {
             lanes.expect(sites.unary + offset(k, ahead) + a);
             lanes.expect((settled ? settled : other_share) + offset(k, ahead) + a);
@@ -126,7 +128,7 @@ struct LineDual {
     const auto unary = load<Floats>(sites.unary + at);
     Floats rest = unary < hard_cost ? unary - kept : unary;  // both sides keep a hard cost
     if (settled) {
-      const Floats before = momentum > 0 ? load<Floats>(settled + at) : rest;
+      const Floats before = has_history ? load<Floats>(settled + at) : rest;
       store(settled + at, rest, count);
       rest = fused(rest - before, splat<Floats>(momentum), rest);
     }

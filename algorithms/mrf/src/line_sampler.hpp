@@ -109,8 +109,7 @@ class LineSampler<Domain>::Pass {
       const Floats lowest = conditional_costs(position, neighbours, belief);
       read_neighbours(min(position + 1, end - 1), neighbours);  // well ahead of their use
       lanes_.each(labels_, [&](int a) {
-        stored[a] = belief[a] =
-            Domain::times(domain.evidence(belief[a], lowest), Domain::times(message[a], scale));
+        stored[a] = belief[a] = domain.belief(belief[a] - lowest, Domain::times(message[a], scale));
       });
       if (position + 1 == end) return;
       scale = Domain::inverse(messenger_.send(domain.pair.rows, weight));
@@ -125,7 +124,6 @@ class LineSampler<Domain>::Pass {
     Uniforms uniforms{};
     Floats weight = weights_after(end - 1);
     for (int position = end - 1; position >= begin; --position, stored -= labels_) {
-      if (position > begin + 1) lanes_.expect_far(stored - 2 * labels_, labels_);
       const Floats weight_before = weights_after(max(position - 1, begin));
       if (position + 1 == lines_.length) {
         lanes_.each(labels_, [&](int a) { odds[a] = stored[a]; });
@@ -275,7 +273,8 @@ class LineSampler<Domain>::Pass {
     if (lanes_.leads()) {
       Floats sum{};
       int a = 0;
-      for (; a + 4 <= labels_; a += 4) {  // only one addition in four waits for `sum`
+      for (; a < Lanes::max_items && a + 4 <= labels_;
+           a += 4) {  // only one addition in four waits for `sum`
         const Floats one = odds[a], two = one + odds[a + 1], three = two + odds[a + 2];
         const Floats four = three + odds[a + 3];
         odds[a] = sum + one;

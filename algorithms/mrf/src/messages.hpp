@@ -8,12 +8,12 @@
 namespace quadriga::detail::mrf {
 
 /// Sums in one order, whatever the number of threads on a line: each thread adds all values.
-template <class Floats>
+template <class Lanes, class Floats>
 QUADRIGA_INLINE Floats ordered_sum(const Floats* unaligned, int count) {
   const auto* values = static_cast<const Floats*>(__builtin_assume_aligned(unaligned, 16));
   Floats sum{};
   int i = 0;
-  for (; i + 4 <= count; i += 4)
+  for (; i < Lanes::max_items && i + 4 <= count; i += 4)
     sum += (values[i] + values[i + 1]) + (values[i + 2] + values[i + 3]);
   for (; i < count; ++i) sum += values[i];
   return sum;
@@ -83,7 +83,7 @@ struct Messenger {
       lanes.each(labels, [&](int a) { lowest = lesser(lowest, belief[a]); });
       return lanes.least(lowest);
     } else {
-      return ordered_sum(belief, labels);
+      return ordered_sum<Lanes>(belief, labels);
     }
   }
 
@@ -156,7 +156,7 @@ struct Messenger {
   QUADRIGA_INLINE void soften_banded(const float* table, Floats weight, Floats lowest) const {
     lanes.each(labels, [&](int a) { message[a] = domain.probability(belief[a] - lowest); });
     lanes.sync();
-    const Floats mass = ordered_sum(message, labels);
+    const Floats mass = ordered_sum<Lanes>(message, labels);
     lanes.sync();
     send_attractive(table, weight, lowest);
 

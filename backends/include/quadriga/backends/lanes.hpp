@@ -6,7 +6,7 @@
 // `each`, `gather` and `scatter`, which always give an item to the same thread.
 #pragma once
 
-#include <cstdlib>
+#include <climits>
 #include <quadriga/backends/packs.hpp>
 #include <quadriga/backends/spaces.hpp>
 
@@ -18,6 +18,7 @@ inline constexpr int lane_overreach = 8;
 struct SimdLanes {
   using Floats = FloatPack;
   static constexpr int lines = width_of<Floats>;
+  static constexpr int max_items = INT_MAX;
 
   Floats* near;  ///< Scratch that all threads of a line can read, after a sync().
   Floats* far;   ///< Larger scratch; only an item's own thread may read it.
@@ -66,20 +67,20 @@ struct SimdLanes {
 
   /// Starts to load an item that a later gather or scatter will need.
   QUADRIGA_INLINE static void expect(const float* address) { prefetch(address); }
-  QUADRIGA_INLINE static void expect_far(const Floats* /*address*/, int /*items*/) {}
 };
 
 /// The interface of SimdLanes for a group of `Width` threads. The whole warp must make each call.
-template <int Width>
+/// If no thread has more than one item, `Fits` spares the loops their branches.
+template <int Width, bool Fits>
 struct WarpLanes {
   using Floats = float;
   static constexpr int lines = 1;
+  static constexpr int max_items = Fits ? Width : INT_MAX;
   static constexpr unsigned whole_warp = 0xffffffff;
 
   float* near;
   float* far;
   int rank;
-  int tune;
 
   QUADRIGA_INLINE bool leads() const { return rank == 0; }
 
@@ -105,10 +106,14 @@ struct WarpLanes {
 
   template <class Body>
   QUADRIGA_INLINE void each(int items, const Body& body) const {
+    if constexpr (Fits) {
+      if (rank < items) body(rank);
+    } else {
 #ifdef __CUDA_ARCH__
 #pragma unroll 1
 #endif
-    for (int i = rank; i < items; i += Width) body(i);
+      for (int i = rank; i < items; i += Width) body(i);
+    }
   }
 
   template <class Read, class Use>
@@ -122,14 +127,10 @@ struct WarpLanes {
   }
 
   QUADRIGA_INLINE void expect([[maybe_unused]] const float* address) const {
-    if (tune & 1) return;
 #ifdef __CUDA_ARCH__
-    asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
+    // Narrow groups are many, and hide latency by their number.
+    if constexpr (Width > 4) asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
 #endif
-  }
-  QUADRIGA_INLINE void expect_far(const float* address, int items) const {
-    if (tune & 2) return;
-    for (int i = 8 * rank; i < items; i += 8 * Width) expect(address + i);
   }
 };
 
@@ -184,7 +185,7 @@ void run_simd_lines(const char* label, const Space& exec, const LineWork& work,
   });
 }
 
-template <class Space, int Width, class Body>
+template <class Space, int Width, bool Fits, class Body>
 struct WarpWorker {
   using Policy = Kokkos::TeamPolicy<Space>;
   static constexpr int bundle = 32 / Width;
@@ -193,7 +194,6 @@ struct WarpWorker {
   LineTasks<bundle> tasks;
   int near_stride;
   float* far;
-  int tune;
   Body body;
 
   KOKKOS_FUNCTION void operator()([[maybe_unused]] const typename Policy::member_type& team) const {
@@ -201,24 +201,19 @@ struct WarpWorker {
     extern __shared__ __align__(16) float line_scratch[];
     const int group = threadIdx.x / Width;
     const int warp = blockIdx.x * warps_in_team + threadIdx.y;
-    const WarpLanes<Width> lanes{line_scratch + (threadIdx.y * bundle + group) * near_stride,
-                                 far + (warp * bundle + group) * tasks.work.far_size,
-                                 static_cast<int>(threadIdx.x % Width), tune};
+    const WarpLanes<Width, Fits> lanes{line_scratch + (threadIdx.y * bundle + group) * near_stride,
+                                       far + (warp * bundle + group) * tasks.work.far_size,
+                                       static_cast<int>(threadIdx.x % Width)};
     for (int task = warp; task < tasks.count(); task += gridDim.x * warps_in_team)
       body(lanes, tasks.first_line(task) + group, tasks.piece(task));
 #endif
   }
 };
 
-inline int tuning(const char* name) {
-  const char* text = std::getenv(name);
-  return text ? std::atoi(text) : 0;
-}
-
-template <int Width, class Space, class Borrow, class Body>
+template <int Width, bool Fits, class Space, class Borrow, class Body>
 void run_warp_lines(const char* label, const Space& exec, const LineWork& work,
                     const Borrow& borrow, const Body& body) {
-  using Worker = WarpWorker<Space, Width, Body>;
+  using Worker = WarpWorker<Space, Width, Fits, Body>;
   constexpr int lines_in_team = Worker::warps_in_team * Worker::bundle;
   const LineTasks<Worker::bundle> tasks{work};
   const int teams = divide_up(min(tasks.count(), exec.concurrency() / 32), Worker::warps_in_team);
@@ -227,11 +222,11 @@ void run_warp_lines(const char* label, const Space& exec, const LineWork& work,
   // No team barrier is used, so the lines may have all of the team's shared memory.
   auto policy = typename Worker::Policy(exec, teams, Worker::warps_in_team, 32);
   policy.set_scratch_size(0, Kokkos::PerTeam(lines_in_team * near_stride * sizeof(float)));
-  Kokkos::parallel_for(label,
-                       Kokkos::Experimental::require(
-                           policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight),
-                       Worker{tasks, near_stride, borrow(work.far_size * teams * lines_in_team),
-                              tuning("QT"), body});
+  Kokkos::parallel_for(
+      label,
+      Kokkos::Experimental::require(policy,
+                                    Kokkos::Experimental::WorkItemProperty::HintLightWeight),
+      Worker{tasks, near_stride, borrow(work.far_size * teams * lines_in_team), body});
 }
 
 /// Calls body(lanes, first_line, piece) until every piece of every line is done; the call handles
@@ -243,16 +238,15 @@ void for_each_line(const char* label, const Space& exec, const LineWork& work, c
   if constexpr (is_gpu<Space>) {
     // Narrow groups repeat less work; wide ones finish a line sooner and fill an idle device.
     const std::int64_t tasks = std::int64_t{work.lines} * work.pieces;
-    const int forced = tuning("QW");
-    const auto suits = [&](int width) {
-      if (forced) return width == forced;
+    const auto fills = [&](int width) {
       return work.items <= width ||
-             (work.items <= 8 * width && tasks * width >= exec.concurrency() / 2);
+             (work.items <= 8 * width && tasks * width >= exec.concurrency() / 4);
     };
-    if (suits(4)) return run_warp_lines<4>(label, exec, work, borrow, body);
-    if (suits(8)) return run_warp_lines<8>(label, exec, work, borrow, body);
-    if (suits(16)) return run_warp_lines<16>(label, exec, work, borrow, body);
-    run_warp_lines<32>(label, exec, work, borrow, body);
+    if (fills(4)) return run_warp_lines<4, false>(label, exec, work, borrow, body);
+    if (fills(8) && work.items > 8)
+      return run_warp_lines<8, false>(label, exec, work, borrow, body);
+    if (work.items <= 16) return run_warp_lines<16, true>(label, exec, work, borrow, body);
+    run_warp_lines<32, false>(label, exec, work, borrow, body);
   } else {
     run_simd_lines(label, exec, work, borrow, body);
   }

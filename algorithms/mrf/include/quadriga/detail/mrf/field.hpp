@@ -4,8 +4,8 @@
 
 #include <quadriga/detail/mrf/exact_sum.hpp>
 #include <quadriga/detail/mrf/terms.hpp>
+#include <quadriga/detail/scratch.hpp>
 #include <quadriga/mrf/results.hpp>
-#include <quadriga/workspace.hpp>
 
 namespace quadriga::detail::mrf {
 
@@ -22,6 +22,7 @@ struct Sweep {
 struct Placement {
   int first_row = 0;
   int first_chain = 0;
+  bool may_have_no_chains = false;
 };
 
 template <class Space>
@@ -53,6 +54,8 @@ class Field {
   Sites sites;
   Scales scales;
   Placement placement;
+  /// Called once a run of chains has checked its input, before the first use of the field.
+  std::function<void()> on_start = [] {};
 };
 
 template <class Space>
@@ -82,6 +85,11 @@ class GridField : public Field<Space> {
 
   const GridData<Space>& grid_;
   Window window_;
+  Scratch<Space> scratch_;
+
+ private:
+  Span<float> factors_;  ///< Of an unweighted edge, laid out like its costs.
+  double factors_temperature_ = 0;
 };
 
 template <class Space>

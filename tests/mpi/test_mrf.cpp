@@ -1,0 +1,159 @@
+#include <quadriga/mpi/mrf.hpp>
+
+#include "../mrf/reference.hpp"
+#include "ranks.hpp"
+
+namespace quadriga::test {
+namespace {
+
+/// This rank's rows of each of the planes that make up `all`.
+template <class T>
+std::vector<T> rows_of(const std::vector<T>& all, const Grid& grid, Shares shares,
+                       int per_site = 1) {
+  const std::size_t plane = grid.sites() * per_site;
+  std::vector<T> own;
+  for (auto at = all.begin(); at != all.end(); at += plane) {
+    const auto rows = share_of(std::vector<T>(at, at + plane), shares, grid.width * per_site);
+    own.insert(own.end(), rows.begin(), rows.end());
+  }
+  return own;
+}
+
+template <class Space>
+mpi::GridBand<Space> band_of(const Space& exec, const Grid& grid, Shares shares, int halo) {
+  const auto unary = rows_of(grid.unary, grid, shares, grid.labels);
+  const std::size_t rows = unary.size() / grid.width / grid.labels;
+  mpi::GridBand band(exec, MPI_COMM_WORLD, upload(exec, unary, rows, grid.width, grid.labels),
+                     upload(exec, grid.table, grid.labels, grid.labels), halo);
+  if (!grid.weighted) return band;
+  std::vector<double> vertical = grid.vertical;
+  vertical.resize(grid.sites(), std::nan(""));
+  band.set_weights(
+      exec, upload(exec, share_of(grid.horizontal, shares, grid.width - 1), rows, grid.width - 1),
+      upload(exec, rows_of(vertical, grid, shares), rows, grid.width));
+  return band;
+}
+
+bool same(const mrf::Diagnostics& a, const mrf::Diagnostics& b) {
+  return same_bits<double>({a.r_hat, a.effective_samples, a.site_r_hat},
+                           {b.r_hat, b.effective_samples, b.site_r_hat});
+}
+
+TEST_CASE("mrf: bands of rows give the bits of one process") {
+  struct Variant {
+    int height;
+    Form form;
+    Weights weights;
+    mrf::Scan scan;
+    int segment, halo;
+  };
+  const Variant variants[] = {
+      {41, Form::linear, Weights::none, mrf::Scan::rows_and_columns, 5, 5},
+      {23, Form::potts, Weights::positive, mrf::Scan::rows_and_columns, 9, 11},
+      {14, Form::asymmetric, Weights::any_sign, mrf::Scan::rows, 0, 1},
+      {3, Form::hard_steps, Weights::none, mrf::Scan::rows_and_columns, 0, 31}};
+  on_each_space([&](auto exec) {
+    using Space = decltype(exec);
+    for (const Variant& variant : variants) {
+      for (const Shares shares : all_shares) {
+        INFO("height " << variant.height << ", shares " << static_cast<int>(shares));
+        Grid grid = random_grid(variant.height, 13, 4, variant.form, variant.weights, 1);
+        if (grid.weighted) grid.horizontal[0] = -3;  // decides the arithmetic on all ranks
+        Labels clamps(grid.sites(), -1);
+        for (int i = 0; i < grid.sites(); i += 17) clamps[i] = 1;
+        auto model = grid.model(exec);
+        model.clamp(exec, upload(exec, clamps, grid.height, grid.width));
+        auto band = band_of(exec, grid, shares, variant.halo);
+        const Labels own_clamps = rows_of(clamps, grid, shares);
+        band.clamp(exec, upload(exec, own_clamps, own_clamps.size() / grid.width, grid.width));
+        const auto same_rows = [&](const auto& own, const auto& whole, int per_site = 1) {
+          return same_bits(download(exec, own),
+                           rows_of(download(exec, whole), grid, shares, per_site));
+        };
+
+        const mrf::ChainOptions chains{10, 2, 7, variant.scan, variant.segment};
+        mrf::SampleOptions options{chains, 0.7, mrf::Start::random, 2, 3, true};
+        const auto expected = mrf::sample(exec, model, options);
+        Workspace<Space> workspace;
+        mrf::Samples<Space> samples;
+        options.progress_interval = 5;
+        if (own_rank() == 0)
+          options.progress = [](const mrf::Progress& progress) { return progress.sweeps != 5; };
+        mpi::sample(exec, band, samples, options, workspace);
+        CHECK(samples.sweeps == 5);
+        options.start = mrf::Start::resume;
+        mpi::sample(exec, band, samples, options, workspace);
+        CHECK(same_rows(samples.chains, expected.chains));
+        CHECK(same_rows(samples.kept, expected.kept));
+        CHECK(same_rows(samples.marginals, expected.marginals, grid.labels));
+        CHECK(download(exec, samples.energies) == download(exec, expected.energies));
+        CHECK(same(samples.diagnostics[0], expected.diagnostics[0]));
+
+        const auto annealed = mrf::anneal(exec, model, {chains});
+        mrf::Annealing<Space> result;
+        mpi::anneal(exec, band, result, {chains}, workspace);
+        CHECK(result.energy == annealed.energy);
+        CHECK(same_rows(result.labels, annealed.labels));
+      }
+    }
+  });
+}
+
+TEST_CASE("mrf: shared chains give the bits of one process") {
+  const Grid grid = random_grid(5, 6, 3, Form::potts, Weights::any_sign, 2);
+  on_each_space([&](auto exec) {
+    using Space = decltype(exec);
+    const auto check = [&](const auto& model, int chains) {
+      const mrf::SampleOptions options{{30, chains}, 1, mrf::Start::random, {}, 0, true};
+      const auto expected = mrf::sample(exec, model, options);
+      Workspace<Space> workspace;
+      mrf::Samples<Space> samples;
+      mpi::sample(exec, MPI_COMM_WORLD, model, samples, options, workspace);
+      CHECK(gathered(download(exec, samples.chains)) == download(exec, expected.chains));
+      CHECK(download(exec, samples.marginals) == download(exec, expected.marginals));
+      CHECK(same(samples.diagnostics[0], expected.diagnostics[0]));
+
+      const auto annealed = mrf::anneal(exec, model, {{8, chains}});
+      mrf::Annealing<Space> result;
+      mpi::anneal(exec, MPI_COMM_WORLD, model, result, {{8, chains}}, workspace);
+      CHECK(result.energy == annealed.energy);
+      CHECK(download(exec, result.labels) == download(exec, annealed.labels));
+    };
+    for (const int chains : {1, 2, 7}) check(grid.model(exec), chains);
+    check(grid.graph(exec), 3);
+  });
+}
+
+TEST_CASE("mrf: bad input on one rank throws on all") {
+  const Kokkos::DefaultExecutionSpace exec;
+  Grid grid = random_grid(12, 4, 3, Form::potts, Weights::positive, 3);
+  Workspace<Kokkos::DefaultExecutionSpace> workspace;
+  mrf::Samples<Kokkos::DefaultExecutionSpace> samples;
+  const auto band = band_of(exec, grid, Shares::even, 2);
+  const auto sample = [&](const mrf::SampleOptions& options) {
+    return mpi::sample(exec, band, samples, options, workspace);
+  };
+  CHECK_ERROR(sample({}), "needs a halo of 12 rows");
+
+  mrf::SampleOptions options{{4, 1, 0, mrf::Scan::rows}};
+  CHECK((sample(options) > 0) == (rank_count() > 1));
+  const bool last = own_rank() == rank_count() - 1;
+  options.start = mrf::Start::given;
+  if (last) Kokkos::deep_copy(exec, samples.chains, 3);
+  CHECK_ERROR(sample(options), from_last_rank() + "mrf: chains(0, 0, 0) is 3");
+
+  options.start = mrf::Start::random;
+  options.progress_interval = 1;
+  if (last) options.progress = [](const mrf::Progress&) -> bool { throw Error("enough"); };
+  CHECK_ERROR(sample(options), from_last_rank() + "enough");
+  options.seed = own_rank();
+  if (rank_count() > 1) CHECK_ERROR(sample(options), "differs from rank 0");
+
+  grid.horizontal.back() = infinity;
+  CHECK_ERROR(band_of(exec, grid, Shares::even, 2), from_last_rank() + "mrf: horizontal");
+  grid.unary.back() = std::nan("");
+  CHECK_ERROR(band_of(exec, grid, Shares::even, 2), from_last_rank() + "mrf: unary");
+}
+
+}  // namespace
+}  // namespace quadriga::test
