@@ -10,8 +10,8 @@
 
 namespace quadriga::support {
 
-/// `shape` is uniform, gaussian, clusters, grid, circle, lines, vertical_lines, slanted_lines or
-/// triangle_outline.
+/// `shape` is uniform, gaussian, clusters, grid, circle, lines, vertical_lines, slanted_lines,
+/// lattice_lines or triangle_outline.
 inline std::vector<double> planar_points(const std::string& shape, std::int64_t count,
                                          std::uint64_t seed = 1) {
   std::mt19937_64 random(seed);
@@ -49,10 +49,13 @@ inline std::vector<double> planar_points(const std::string& shape, std::int64_t 
     generate([&](auto) { return Pair{unit(random), static_cast<double>(random() % 2)}; });
   } else if (shape == "vertical_lines") {
     generate([&](auto) { return Pair{static_cast<double>(random() % 2), unit(random)}; });
-  } else if (shape == "slanted_lines") {
+  } else if (shape == "slanted_lines" || shape == "lattice_lines") {
+    // At a slope of 3/4, rounding leaves exactly collinear runs, and the mesh has fans of size n.
+    const double angle = 0.5, cosine = shape == "lattice_lines" ? 0.8 : std::cos(angle),
+                 sine = shape == "lattice_lines" ? 0.6 : std::sin(angle);
     generate([&](auto) {
       const double along = unit(random), across = static_cast<double>(random() % 2);
-      return Pair{0.8 * along - 0.6 * across, 0.6 * along + 0.8 * across};
+      return Pair{cosine * along - sine * across, sine * along + cosine * across};
     });
   } else if (shape == "triangle_outline") {
     generate([&](auto) {
