@@ -39,11 +39,9 @@ double root_mean_square_error(int side) {
   const Points points = jittered_grid(side);
   const int n = points.extent_int(0);
 
-  // [poisson]
   const auto mesh = quadriga::triangulate(exec, points);
   const auto stiffness = quadriga::cotangent_laplacian(exec, points, mesh);
   const auto areas = quadriga::voronoi(exec, points, mesh, {0, 0, 1, 1}).areas;
-  // [poisson]
 
   const Vector exact("exact", n), u("u", n), residual("r", n), direction("p", n), image("Ap", n);
   Kokkos::parallel_for(

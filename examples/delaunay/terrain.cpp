@@ -23,7 +23,6 @@ double largest_error() {
   }
   Kokkos::deep_copy(returns, scan);
 
-  // [terrain]
   const auto points = Kokkos::subview(returns, Kokkos::ALL, std::pair(0, 2));
   const auto heights = Kokkos::subview(returns, Kokkos::ALL, 2);
   const auto mesh = quadriga::triangulate(exec, points);
@@ -31,7 +30,6 @@ double largest_error() {
   const quadriga::RasterGrid grid{500010, 5200490, 1, -1};  // 1 m pixels, north up
   const Kokkos::View<double**> terrain("terrain", 480, 480);
   quadriga::interpolate(exec, points, mesh, heights, grid, terrain);
-  // [terrain]
 
   const auto raster = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), terrain);
   double largest = 0;

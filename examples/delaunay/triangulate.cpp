@@ -1,5 +1,4 @@
 // clang-format off
-// [triangulate]
 #include <cstdio>
 #include <quadriga/delaunay.hpp>
 
@@ -15,4 +14,3 @@ int main(int argc, char** argv) {
   std::printf("%zu triangles\n", mesh.triangles.extent(0));
   return quadriga::validate(exec, points, mesh).valid ? 0 : 1;
 }
-// [triangulate]

@@ -14,12 +14,10 @@ bool triangulate_strips(int rank, int ranks) {
         points(i, 1) = row;
       });
 
-  // [mpi]
   const auto part = quadriga::mpi::triangulate(exec, MPI_COMM_WORLD, points);
   std::printf("rank %d has %zu of %lld triangles and sent %lld bytes\n", rank,
               part.triangles.extent(0), static_cast<long long>(part.global_triangles),
               static_cast<long long>(part.bytes_sent));
-  // [mpi]
   return part.global_triangles == 2 * (side - 1) * (ranks * side - 1);
 }
 

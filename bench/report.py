@@ -1,0 +1,195 @@
+"""Turns benchmark runs into a report, compares two of them, or measures MPI scaling."""
+
+import argparse
+import json
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from runs import BACKENDS, Case, Run, read_runs
+
+METHOD = """\
+# Performance
+
+`./run bench` writes this page with `bench/report.py`; [benchmarks.md](benchmarks.md) has the
+commands, the cases and the peers. A time is the median of warm, fenced calls on input that is
+already in the backend's memory. Beside it stands the time of the fastest peer of that kind in the
+same run over ours, so more than 1x is a win, and, where memory is the limit, the share of a copy's
+rate that the necessary bytes reach. All contenders of a case that can be compared gave the same
+result.
+"""
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in lines) + "\n"
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def our_cell(run: Run, case: Case, backend: str) -> str:
+    if backend not in run.cases[case]:
+        return ""
+    notes = []
+    if rival := run.rival(case, backend):
+        notes.append(f"**{number(rival[1])}x**")
+    if share := run.memory_share(case, backend):
+        notes.append(f"{share:.0%}")
+    return ", ".join([number(run.cases[case][backend].milliseconds), *notes])
+
+
+def details(run: Run, case: Case) -> str:
+    """The counters of our last backend and of the peers."""
+    results = run.cases[case]
+    ours = [backend for backend in BACKENDS if backend in results][-1:]
+    return "; ".join(
+        f"{name}: " + ", ".join(f"{key} {number(value)}" for key, value in counters.items())
+        for name in [*ours, *(name for name in results if name not in BACKENDS)]
+        if (counters := results[name].counters)
+    )
+
+
+def algorithm_section(run: Run, algorithm: str) -> str:
+    cases = [case for case in run.cases if case.algorithm == algorithm]
+    backends = [b for b in BACKENDS if any(b in run.cases[case] for case in cases)]
+    times = [
+        [
+            case.name,
+            f"{case.size:,}",
+            *(our_cell(run, case, backend) for backend in backends),
+            ", ".join(
+                f"{name} {number(result.milliseconds)}"
+                for name, result in run.cases[case].items()
+                if name not in BACKENDS
+            ),
+        ]
+        for case in cases
+    ]
+    text = f"### {algorithm}\n\n"
+    text += table(["case", "size", *(f"{b}, ms" for b in backends), "peers, ms"], times)
+    if counted := [[c.name, f"{c.size:,}", d] for c in cases if (d := details(run, c))]:
+        text += "<details><summary>Stages, memory and results</summary>\n\n"
+        text += table(["case", "size", "counters"], counted) + "</details>\n\n"
+    return text
+
+
+def losses_section(run: Run) -> str:
+    losses = [
+        [f"{case.algorithm}/{case.name}", f"{case.size:,}", backend, rival[0], f"{rival[1]:.2f}x"]
+        for case in run.cases
+        for backend in BACKENDS
+        if (rival := run.rival(case, backend)) and rival[1] < 1
+    ]
+    header = ["case", "size", "backend", "peer", "ratio"]
+    return "### Where we lose\n\n" + (table(header, losses) if losses else "No peer won.\n\n")
+
+
+def scaling_section(run: Run) -> str:
+    if not run.scaling:
+        return ""
+    counts = sorted({row["ranks"] for row in run.scaling})
+    weak: dict[str, dict[int, str]] = {}
+    memory: dict[str, dict[int, str]] = {}
+    for row in run.scaling:
+        if row["fixed_size"]:
+            memory.setdefault(row["case"], {})[row["ranks"]] = number(row["peak_mb"])
+        else:
+            efficiency = row["alone_ms"] / row["together_ms"]
+            cell = f"**{efficiency:.0%}**, {number(row['bytes_sent'] / 1e3)} kB"
+            weak.setdefault(row["case"], {})[row["ranks"]] = cell
+
+    def by_ranks(cells: dict[str, dict[int, str]]) -> str:
+        rows = [[case, *(row.get(n, "") for n in counts)] for case, row in cells.items()]
+        return table(["ranks", *map(str, counts)], rows)
+
+    return (
+        "### Across ranks\n\nWeak scaling on one node, a thread to a rank: the time of as many "
+        "independent runs side by side over ours, and the most that a rank sent.\n\n"
+        f"{by_ranks(weak)}The peak resident memory of a rank in MB, input included, as one rank's "
+        f"problem is shared among more.\n\n{by_ranks(memory)}"
+    )
+
+
+def machine_section(run: Run, figures: str) -> str:
+    context = run.context
+    gpu = "" if context["gpu"] == "none" else f", {context['gpu']}"
+    text = f"## {context['cpu']}, {context['threads']} threads{gpu}\n\n"
+    text += f"Kokkos {context['kokkos']}, {context['compiler']}."
+    for case, results in run.cases.items():
+        if case.algorithm == "machine":
+            rates = (f"{n} {number((r.bytes_per_second or 0) / 1e9)}" for n, r in results.items())
+            text += f" A copy moves, in GB/s: {', '.join(rates)}."
+    if run.skipped:
+        text += f" Skipped for lack of input: {', '.join(run.skipped)}."
+    text += "\n\n" + figures
+    for algorithm in dict.fromkeys(case.algorithm for case in run.cases):
+        text += algorithm_section(run, algorithm) if algorithm != "machine" else ""
+    return text + losses_section(run) + scaling_section(run)
+
+
+def write(arguments: argparse.Namespace) -> None:
+    from plots import draw_all  # the other commands work without Matplotlib
+
+    runs = read_runs(arguments.files)
+    if disputed := [case for run in runs for case in run.disagreements()]:
+        sys.exit("The contenders disagree on " + ", ".join("/".join(map(str, c)) for c in disputed))
+    folder: Path = arguments.output.parent
+    figures = "".join(
+        f"![{caption}]({path.relative_to(folder)})\n\n"
+        for caption, path in draw_all(runs[0], folder / "plots").items()
+    )
+    sections = (machine_section(run, figures if run is runs[0] else "") for run in runs)
+    arguments.output.write_text(f"{METHOD}\n{''.join(sections).rstrip()}\n", encoding="utf-8")
+
+
+def compare(arguments: argparse.Namespace) -> None:
+    (old,), (new,) = read_runs([arguments.old]), read_runs([arguments.new])
+    rows = []
+    for case, results in new.cases.items():
+        for contender, after in results.items():
+            if before := old.cases.get(case, {}).get(contender):
+                times = number(before.milliseconds), number(after.milliseconds)
+                speed_up = f"{before.milliseconds / after.milliseconds:.2f}x"
+                result = "same" if before.check == after.check else "DIFFERS"
+                rows.append(["/".join(map(str, (*case, contender))), *times, speed_up, result])
+    print(table(["benchmark", "old, ms", "new, ms", "speed-up", "result"], rows), end="")
+
+
+def scaling(arguments: argparse.Namespace) -> None:
+    rows = []
+    for ranks in arguments.ranks:
+        for mode in ([], ["--fixed-size"]):
+            command = ["mpirun", "-n", str(ranks), str(arguments.program), *mode]
+            output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+            rows += [json.loads(line) for line in output.splitlines() if line.startswith("{")]
+    json.dump({"scaling": rows}, sys.stdout, indent=1)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(required=True, metavar="write|compare|scaling")
+
+    command = commands.add_parser("write", help="tables and plots; fails if results disagree")
+    command.add_argument("files", nargs="+", type=Path, help="each run, then its peers and scaling")
+    command.add_argument("-o", "--output", type=Path, required=True, help="a Markdown file")
+    command.set_defaults(action=write)
+
+    command = commands.add_parser("compare", help="two runs or builds, side by side")
+    command.add_argument("old", type=Path)
+    command.add_argument("new", type=Path)
+    command.set_defaults(action=compare)
+
+    command = commands.add_parser("scaling", help="run quadriga_bench_mpi, and print JSON")
+    command.add_argument("program", type=Path)
+    command.add_argument("--ranks", type=int, nargs="+", default=[1, 2, 4, 8, 16])
+    command.set_defaults(action=scaling)
+
+    arguments = parser.parse_args()
+    arguments.action(arguments)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,4 @@
+# Configures only if a Kokkos is installed where CMake looks. ./run asks this before building one.
+cmake_minimum_required(VERSION 3.24)
+project(find_kokkos LANGUAGES CXX)
+find_package(Kokkos REQUIRED)

@@ -1,0 +1,26 @@
+import re
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def squeezed(text):
+    return "".join(text.split())
+
+
+class Docs(unittest.TestCase):
+    def test_snippets_come_from_compiled_examples(self):
+        examples = [squeezed(path.read_text()) for path in (ROOT / "examples").rglob("*.cpp")]
+        for page in PAGES:
+            for snippet in re.findall(r"```cpp\n(.*?)```", page.read_text(), re.DOTALL):
+                with self.subTest(page=page.name, snippet=snippet):
+                    lines = [squeezed(line) for line in snippet.splitlines()]
+                    self.assertTrue(any(all(n in text for n in lines) for text in examples))
+
+    def test_links_lead_somewhere(self):
+        for page in PAGES:
+            for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+                with self.subTest(page=page.name, target=target):
+                    self.assertTrue((page.parent / target).exists())
