@@ -34,9 +34,7 @@ def time_against_size(run: Run, path: Path) -> bool:
     return True
 
 
-def dot_chart(
-    run: Run, value: Callable[[Case, str], float | None], label: str, path: Path
-) -> bool:
+def dot_chart(run: Run, value: Callable[[Case, str], float | None], label: str, path: Path) -> bool:
     """A row for each case that has the figure, with a line at 1."""
     cases = [
         case
