@@ -25,6 +25,7 @@ if(NOT TARGET Kokkos::kokkoskernels AND Kokkos_DIR)
   find_package(KokkosKernels QUIET GLOBAL HINTS ${Kokkos_DIR}/.. NO_CMAKE_SYSTEM_PATH
     NO_SYSTEM_ENVIRONMENT_PATH)
 endif()
+include(${CMAKE_CURRENT_LIST_DIR}/kernels-target.cmake)
 if(TARGET Kokkos::kokkoskernels)
   set(QUADRIGA_HAS_KERNELS ON)
 else()
