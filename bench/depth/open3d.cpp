@@ -1,13 +1,17 @@
-// Open3D's project_to_depth_image as it comes. It allocates its image in each call.
+// Open3D's project_to_depth_image on one thread and on all. It allocates its image in each call.
+#include <omp.h>
 #include <open3d/t/geometry/Image.h>
 #include <open3d/t/geometry/PointCloud.h>
+
+#include <cstdlib>
 
 #include "inputs.hpp"
 
 namespace quadriga::bench {
 namespace {
 
-Trial open3d_trial(const DepthCase& scene) {
+Trial open3d_trial(const DepthCase& scene, int threads) {
+  setenv("OMP_DYNAMIC", "false", 0);  // only with this set does Open3D ask OpenMP for the threads
   using open3d::core::Tensor;
   namespace geometry = open3d::t::geometry;
   const Camera camera = scene.viewpoint.camera;
@@ -26,8 +30,11 @@ Trial open3d_trial(const DepthCase& scene) {
   const auto image = std::make_shared<geometry::Image>();
   return {
       [=, cloud = points]() mutable {
+        const int usual = omp_get_max_threads();
+        omp_set_num_threads(threads);
         *image =
             cloud.ProjectToDepthImage(camera.width, camera.height, intrinsics, extrinsics, 1, 1e9);
+        omp_set_num_threads(usual);
       },
       [=] {
         const Tensor depths = image->AsTensor();
@@ -37,7 +44,9 @@ Trial open3d_trial(const DepthCase& scene) {
 
 const Registration registration([] {
   if (!data_file("")) return;
-  add(one_scan().which, "open3d", [] { return open3d_trial(one_scan()); });
+  add(one_scan().which, "open3d", [] { return open3d_trial(one_scan(), 1); });
+  add(one_scan().which, "open3d_threads",
+      [] { return open3d_trial(one_scan(), omp_get_max_threads()); });
 });
 
 }  // namespace

@@ -33,29 +33,41 @@ QUADRIGA_INLINE void open_crowd(const Patch& patch, Index root) {
 
 /// Points each cell at its root and enlists it there, until that makes a crowd.
 template <class Space>
-struct Enlist {
+struct EnlistShared {
   Patch patch;
 
   QUADRIGA_INLINE void operator()(Strip strip) const {
     strip = strip.below(patch.live_cells());
-    const Index limit = patch.rules.gather_limit;
     for (Index cell = strip.begin; cell < strip.end; cell += strip.step) {
       const Index root = UnionFind<Space>{patch.parents}.flatten(cell);
-      if constexpr (!is_concurrent<Space>) {
-        const Index first = patch.next[root];
-        patch.next[root] = cell;
-        patch.next[cell] = first;  // last, so that a root's own list stays empty
-        if (QUADRIGA_UNLIKELY(patch.sizes[root]++ == limit)) open_crowd<Space>(patch, root);
-      } else if (cell - root <= near_cells<Space>) {
-        if (cell != root)
-          Atomic<Space>::bit_or(&patch.extras[root], static_cast<Index>(1U << (cell - root - 1)));
-      } else if (Atomic<Space>::load(&patch.sizes[root]) < limit) {
+      if (cell == root) continue;
+      if (cell - root <= near_cells<Space>) {
+        Atomic<Space>::bit_or(&patch.extras[root], static_cast<Index>(1U << (cell - root - 1)));
+      } else if (Atomic<Space>::load(&patch.sizes[root]) < patch.rules.gather_limit) {
         Atomic<Space>::add(&patch.sizes[root], 1);
         patch.next[cell] = Kokkos::atomic_exchange(&patch.next[root], cell);
       }
     }
   }
 };
+
+/// The same for a thread's own patch, whose roots it lists as it goes.
+inline void enlist_alone(const Patch& patch) {
+  const Span<Index> next = patch.next, sizes = patch.sizes, roots = patch.roots;
+  const UnionFind<OneThread> sets{patch.parents};
+  const Index limit = patch.rules.gather_limit;
+  std::int64_t clusters = 0;
+  for (Index cell = 0, cells = patch.live_cells(); cell < cells; ++cell) {
+    const Index root = sets.flatten(cell), first = next[root], size = sizes[root];
+    next[root] = cell;
+    next[cell] = first;  // last, so that a root's own list stays empty
+    sizes[root] = size + 1;
+    roots[clusters] = cell;
+    clusters += root == cell;
+    if (QUADRIGA_UNLIKELY(size == limit)) open_crowd<OneThread>(patch, root);
+  }
+  patch.tally->clusters = static_cast<Index>(clusters);
+}
 
 /// Completes the sizes that threads enlisted together, opens the crowds, and flags the roots.
 template <class Space>
@@ -180,9 +192,12 @@ struct ScatterMoments {
 
 template <class Space>
 void aggregate(const Space& exec, const Patch& patch) {
-  run_stage("quadriga::clustering::enlist", exec, patch.ranks(), Enlist<Space>{patch});
-  if constexpr (is_concurrent<Space>)
+  if constexpr (is_concurrent<Space>) {
+    run_stage("quadriga::clustering::enlist", exec, patch.ranks(), EnlistShared<Space>{patch});
     set_marks("quadriga::clustering::settle", exec, patch.root_marks, SettleRoot<Space>{patch});
+  } else {
+    enlist_alone(patch);
+  }
   constexpr Index threads = 1 << 17;
   run_deep_stage("quadriga::clustering::scatter_outlines", exec, patch.ranks(),
                  ScatterOutlines<Space>{patch}, threads);

@@ -160,17 +160,24 @@ class DistillInOrder {
 
   void run() {
     *patch_.tally = Tally{};
+    Index irregular_until = 0;
     while (rank_ < patch_.end_rank && !patch_.tally->is_unsorted) {
-      const Index end = min(rank_ + block, patch_.end_rank);
+      // Around an irregular cell the blocks are small, so that few cells are taken one by one.
+      const Index length = rank_ < irregular_until ? block / 8 : block;
+      const Index end = min(rank_ + length, patch_.end_rank);
       load_block(end);
       if (take_regular_block(end - rank_)) continue;
-      while (rank_ < end) take_run();
+      if (length == block) {
+        irregular_until = end;
+      } else {
+        while (rank_ < end) take_run();
+      }
     }
     close_keys(patch_, cells_);
   }
 
  private:
-  static constexpr Index block = 64;
+  static constexpr Index block = 128;
 
   /// Points at the cells up to `end` and the one after, as contiguous arrays.
   void load_block(Index end) {

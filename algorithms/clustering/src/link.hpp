@@ -5,37 +5,43 @@
 
 namespace quadriga::detail::clustering {
 
-/// A choice without a branch: which neighbours a cell has is as good as random.
-QUADRIGA_INLINE Index choose(bool condition, Index if_true, Index if_false) {
-  return if_false ^ ((if_true ^ if_false) & -static_cast<Index>(condition));
-}
-
-struct Links {
-  Index parent;  ///< An earlier neighbour, or the cell itself.
-  Index partner;
-  bool needs_partner;  ///< Whether the partner is a neighbour that no other link joins to the
-                       ///< parent.
+/// A cell's key and those that tell which earlier neighbours it has.
+struct Surroundings {
+  Key own;
+  Key before;
+  Key above;  ///< The first that is not before the upper left neighbour's.
+  Key after_above;
 };
 
-/// `above` is the first cell that is not before the upper left neighbour's key. Neighbours that
-/// touch each other are linked by the later of them, so two links are enough and one is usual.
-QUADRIGA_INLINE Links choose_links(Span<Key> keys, std::int64_t cell, std::int64_t above,
+struct Links {
+  Index parent;   ///< An earlier neighbour, or the cell itself.
+  Index partner;  ///< How far back a neighbour is that no other link joins to the parent; or 0.
+};
+
+/// Neighbours that touch each other are linked by the later of them, so two links are enough and
+/// one is usual. Written with masks: which neighbours a cell has is as good as random.
+QUADRIGA_INLINE Links choose_links(Surroundings keys, Index cell, Index above,
                                    Connectivity connectivity) {
-  const Key upper_left = keys[cell] - one_row - 1;
-  const Key first = keys[above] - upper_left, second = keys[above + 1] - upper_left;  // in columns
-  const bool has_left = keys.data[cell - 1] + 1 == keys[cell];
-  const auto self = static_cast<Index>(cell), top = static_cast<Index>(above);
+  const auto all_if = [](bool condition) { return -static_cast<Index>(condition); };
+  const auto columns_from_corner = [&](Key key) {
+    const Key distance = key - (keys.own - one_row - 1);
+    return static_cast<std::uint32_t>(distance) |
+           all_if(static_cast<std::uint32_t>(distance >> 32) != 0);
+  };
+  const std::uint32_t first = columns_from_corner(keys.above),
+                      second = columns_from_corner(keys.after_above);
+  const Index upper_left = all_if(first == 0);
+  Index left = all_if(keys.before + 1 == keys.own);
   if (connectivity == Connectivity::eight) {
-    // The upper right neighbour alone is above, and one is on the left; or both corners are.
-    const Key beyond = first == 0 ? second : first - !has_left;
-    return {choose(first <= 2, top, self - has_left), first == 0 ? top + 1 : self - 1,
-            beyond == 2 && first <= 2};
+    const Index up = all_if(first <= 2);
+    return {
+        (above & up) | ((cell + left) & ~up),
+        ((cell - above - 1) & upper_left & all_if(second == 2)) | (1 & left & all_if(first == 2))};
   }
-  const bool has_upper = (first == 1) | (second == 1);
-  const bool goes_up = has_upper & (connectivity != Connectivity::along_channel0);
-  const bool goes_left = has_left & (connectivity != Connectivity::along_channel1);
-  return {choose(goes_up, top + (first == 0), self - goes_left), self - 1,
-          static_cast<bool>(goes_up & goes_left & (first != 0))};
+  const Index up =
+      all_if((first == 1) | (second == 1)) & all_if(connectivity != Connectivity::along_channel0);
+  left &= all_if(connectivity != Connectivity::along_channel1);
+  return {((above - upper_left) & up) | ((cell + left) & ~up), 1 & up & left & ~upper_left};
 }
 
 /// Gives each cell a first parent, which needs no atomics and settles most clusters.
@@ -45,21 +51,26 @@ struct Adopt {
 
   QUADRIGA_INLINE void operator()(Strip strip) const {
     strip = strip.below(patch.live_cells());
-    const bool is_timed = patch.input.is_timed;
     for (Index cell = strip.begin; cell < strip.end; cell += strip.step) {
       patch.next[cell] = none;
       patch.sizes[cell] = 0;
-      patch.extras[cell] = 0;
-      if (is_timed) patch.parents[cell] = cell;
     }
-    if (is_timed) return;
-    if constexpr (is_gpu<Space>) {
-      for (Index cell = strip.begin; cell < strip.end; cell += strip.step) search_and_adopt(cell);
-    } else if (patch.rules.connectivity == Connectivity::eight) {
-      scan_and_adopt(strip, Connectivity::eight);  // the usual case, compiled for itself
-    } else {
-      scan_and_adopt(strip, patch.rules.connectivity);
+    if (patch.input.is_timed) {
+      for (Index cell = strip.begin; cell < strip.end; cell += strip.step) store(cell, {cell, 0});
+      return;
     }
+    if constexpr (!is_gpu<Space>) strip.begin = scan_and_adopt(strip);
+    const Key* const keys = patch.keys.data;
+    for (Index cell = strip.begin; cell < strip.end; cell += strip.step) {
+      const Index above = search_above(cell);
+      store(cell, choose_links({keys[cell], keys[cell - 1], keys[above], keys[above + 1]}, cell,
+                               above, patch.rules.connectivity));
+    }
+  }
+
+  QUADRIGA_INLINE void store(Index cell, Links links) const {
+    patch.parents[cell] = links.parent;
+    patch.extras[cell] = links.partner;
   }
 
   QUADRIGA_INLINE Index search_above(Index cell) const {
@@ -67,38 +78,60 @@ struct Adopt {
     return gallop_down(0, cell, [&](Index i) { return patch.keys[i] < upper_left; });
   }
 
-  QUADRIGA_INLINE void search_and_adopt(Index cell) const {
-    const Links links =
-        choose_links(patch.keys, cell, search_above(cell), patch.rules.connectivity);
-    patch.parents[cell] = links.parent;
-    if (links.needs_partner) patch.extras[cell] = cell - links.partner;
-  }
+  static constexpr Index block = 64;
+
+  /// What search_above finds for a block of cells, and the two keys there.
+  struct Found {
+    Index above[block];
+    Key keys[block][2];
+  };
 
   /// A two-pointer scan. The first steps of its second pointer are counted, not branched on, and
-  /// the halves of the strip take turns, because each step waits for the one before.
-  QUADRIGA_INLINE void scan_and_adopt(Strip strip, Connectivity connectivity) const {
-    const Span<Key> keys = patch.keys;
-    const Span<Index> parents = patch.parents, extras = patch.extras;
-    const auto adopt = [&](std::int64_t cell, std::int64_t& above) {
-      const Key upper_left = keys[cell] - one_row - 1;
-      const std::int64_t start = above;
-      QUADRIGA_UNROLL
-      for (int i = 0; i < key_padding; ++i) above += keys[start + i] < upper_left;
-      while (QUADRIGA_UNLIKELY(keys[above] < upper_left)) ++above;
-      Links links = choose_links(keys, cell, above, connectivity);
-      parents[cell] = links.parent;
-      if (QUADRIGA_UNLIKELY(links.needs_partner))
-        extras[cell] = static_cast<Index>(cell) - links.partner;
-    };
-    if (strip.begin >= strip.end) return;
-
+  /// the halves of the strip take turns, because each step waits for the one before. Returns the
+  /// first of the few cells that it leaves.
+  QUADRIGA_INLINE Index scan_and_adopt(Strip strip) const {
     const Index half = (strip.end - strip.begin) / 2;
+    if (half <= 0) return strip.begin;
+    const Span<Key> keys = patch.keys;
     std::int64_t above[] = {search_above(strip.begin), search_above(strip.begin + half)};
-    for (std::int64_t cell = strip.begin; cell < strip.begin + half; ++cell) {
-      adopt(cell, above[0]);
-      adopt(cell + half, above[1]);
+    Found found[2];
+    for (Index first = strip.begin; first < strip.begin + half; first += block) {
+      const Index count = min(block, strip.begin + half - first);
+      for (std::int64_t k = 0; k < count; ++k) {
+        QUADRIGA_UNROLL
+        for (std::int64_t side = 0; side < 2; ++side) {
+          const Key upper_left = keys[first + side * half + k] - one_row - 1;
+          const std::int64_t start = above[side];
+          QUADRIGA_UNROLL
+          for (int i = 0; i < key_padding; ++i) above[side] += keys[start + i] < upper_left;
+          while (QUADRIGA_UNLIKELY(keys[above[side]] < upper_left)) ++above[side];
+          found[side].above[k] = static_cast<Index>(above[side]);
+          memcpy(found[side].keys[k], &keys[above[side]], sizeof found[side].keys[k]);
+        }
+      }
+      for (Index side = 0; side < 2; ++side) {
+        if (patch.rules.connectivity == Connectivity::eight) {
+          adopt_block(first + side * half, count, found[side], Connectivity::eight);
+        } else {
+          adopt_block(first + side * half, count, found[side], patch.rules.connectivity);
+        }
+      }
     }
-    adopt(strip.end - 1, above[1]);
+    return strip.begin + 2 * half;
+  }
+
+  /// Vectorises, once the compiler can tell whether diagonals count.
+  QUADRIGA_INLINE void adopt_block(Index first, Index count, const Found& found,
+                                   Connectivity connectivity) const {
+    const Key* const keys = &patch.keys[first];
+    Index* QUADRIGA_RESTRICT const parents = &patch.parents[first];
+    Index* QUADRIGA_RESTRICT const partners = &patch.extras[first];
+    for (Index k = 0; k < count; ++k) {
+      Links links = choose_links({keys[k], keys[k - 1], found.keys[k][0], found.keys[k][1]},
+                                 first + k, found.above[k], connectivity);
+      parents[k] = links.parent;
+      partners[k] = links.partner;
+    }
   }
 };
 
@@ -117,10 +150,11 @@ struct UnitePartners {
   QUADRIGA_INLINE void operator()(Strip strip) const {
     strip = strip.below(patch.live_cells());
     if constexpr (!is_gpu<Space>) {
-      // Partners are rare, and vectors pass over the cells that have none.
+      // Partners are rare: pass over the cells that have none in groups.
       for (constexpr Index group = 16; strip.begin + group <= strip.end; strip.begin += group) {
-        Index any = 0;
-        for (Index k = 0; k < group; ++k) any |= patch.extras[std::int64_t{strip.begin} + k];
+        std::uint64_t pairs[group / 2], any = 0;
+        memcpy(pairs, &patch.extras[strip.begin], sizeof pairs);
+        for (const std::uint64_t pair : pairs) any |= pair;
         if (any != 0) unite({strip.begin, strip.begin + group});
       }
     }

@@ -1,6 +1,8 @@
 // Stage 4: number the clusters that pass the thresholds, and label the cells.
 #pragma once
 
+#include <algorithm>
+
 #include "summarize.hpp"
 
 namespace quadriga::detail::clustering {
@@ -74,23 +76,19 @@ void number_and_label(const Space& exec, const Patch& patch, Index* count,
   run_stage("quadriga::clustering::label", exec, patch.ranks(), NumberShared{patch, count});
 }
 
-/// Lists the roots of a thread's own patch.
-inline void number_alone(const Patch& patch) {
-  const Index cells = patch.live_cells();
-  if (patch.rules.drops_clusters) {
-    const PassThresholds<OneThread> apply_thresholds{patch};
-    for (Index cell = 0; cell < cells; ++cell) apply_thresholds(cell);
-  }
-  std::int64_t clusters = 0;
-  for (Index cell = 0; cell < cells; ++cell) {
-    patch.roots[clusters] = cell;
-    clusters += patch.sizes[cell] > 0;
-  }
-  patch.tally->clusters = static_cast<Index>(clusters);
+/// Takes the clusters that fail the thresholds off the list of a thread's own patch.
+inline void drop_alone(const Patch& patch) {
+  if (!patch.rules.drops_clusters) return;
+  Index* const roots = patch.roots.data;
+  const auto fails = [passes = PassThresholds<OneThread>{patch}](Index root) {
+    return !passes(root);
+  };
+  patch.tally->clusters =
+      static_cast<Index>(std::remove_if(roots, roots + patch.tally->clusters, fails) - roots);
 }
 
 /// Comes after measuring, because the labels take the place of the sizes.
-inline void label_alone(const Patch& patch) {
+QUADRIGA_INLINE void label_alone(const Patch& patch) {
   const Span<Index> root_labels = patch.sizes;
   for (Index cluster = 0, clusters = patch.tally->clusters, first = patch.first_label;
        cluster < clusters; ++cluster)

@@ -41,7 +41,7 @@ inline void connect_alone(const Patch& patch) {
   DistillInOrder(patch).run();
   link(OneThread{}, patch);
   aggregate(OneThread{}, patch);
-  number_alone(patch);
+  drop_alone(patch);
 }
 
 /// The rest, once the patch has its first label.

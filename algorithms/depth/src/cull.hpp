@@ -24,6 +24,7 @@ struct ListVisibleChunks {
   Optics optics;
   const ScanPose* pose;
   ZBuffer<Word> buffer;
+  Index first;
   Index spacing;  ///< This pass takes the multiples of `spacing`...
   bool is_first;  ///< ...that, unless it is the first, are not multiples of four times that.
   Index* list;
@@ -99,6 +100,7 @@ struct ListVisibleChunks {
   }
 
   QUADRIGA_INLINE void operator()(Index k) const {
+    k += first;
     if (!is_first && k % 4 == 0) return;
     if (may_show(boxes[k * spacing])) list[Atomic<Space>::add(listed, 1)] = k * spacing;
   }
@@ -108,19 +110,25 @@ template <class Space, class Word>
 void draw_map(const Space& exec, Painter<Word> painter, bool in_floats, Span<const ChunkBox> boxes,
               Scratch<Space>& scratch) {
   constexpr int passes = 4;
-  const auto list = scratch.template take<Index>(boxes.size);
-  const auto listed = scratch.template take<Index>(passes);
-  fill("quadriga::depth::clear_lists", exec, listed, 0);
+  // Long passes go in slices, so that the list takes no more memory than an image.
+  const auto chunks = static_cast<Index>(boxes.size);
+  const Index slice = min(chunks, max(painter.optics.canvas.size() / 8 * 7, 1 << 16));
+  const auto list = scratch.template take<Index>(slice);
+  const auto lengths = scratch.template take<Index>(passes * divide_up(chunks, slice));
+  fill("quadriga::depth::clear_lists", exec, lengths, 0);
+  Index* listed = lengths.data;
   for (int pass = 0; pass < passes; ++pass) {
-    const Index spacing = 1 << 2 * (passes - 1 - pass);
-    painter.batches.bound = divide_up(static_cast<Index>(boxes.size), spacing);
-    painter.batches.list = list.data;
-    painter.batches.listed = listed.data + pass;
-    for_each("quadriga::depth::cull", exec, painter.batches.bound,
-             ListVisibleChunks<Space, Word>{boxes, painter.optics, painter.batches.poses.data,
-                                            painter.buffer, spacing, pass == 0, list.data,
-                                            listed.data + pass});
-    draw(exec, painter, in_floats);
+    const Index spacing = 1 << 2 * (passes - 1 - pass), samples = divide_up(chunks, spacing);
+    for (Index first = 0; first < samples; first += slice, ++listed) {
+      painter.batches.bound = min(slice, samples - first);
+      painter.batches.list = list.data;
+      painter.batches.listed = listed;
+      for_each("quadriga::depth::cull", exec, painter.batches.bound,
+               ListVisibleChunks<Space, Word>{boxes, painter.optics, painter.batches.poses.data,
+                                              painter.buffer, first, spacing, pass == 0, list.data,
+                                              listed});
+      draw(exec, painter, in_floats);
+    }
   }
 }
 

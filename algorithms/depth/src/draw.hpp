@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <quadriga/backends/gathers.hpp>
 #include <quadriga/detail/launch.hpp>
 #include <quadriga/detail/one_thread.hpp>
 
@@ -181,16 +182,36 @@ void draw_batch_in_floats(const Painter<Word>& painter, Batch batch) {
                                                             : project_batch<0, 0>;
   ProjectedBatch projected;
   if (!project(painter.optics, points, batch, projected)) return;
-  for (Index k = 0; k < batch.size; ++k) {
-    Index pixel = projected.pixels[k];
-    if (pixel == dropped) continue;
-    const Index row = batch.first + k;
-    if (QUADRIGA_UNLIKELY(pixel == doubtful)) {
-      pixel = settle_pixel(painter.optics, *batch.pose, point_at(painter.points, row));
-      if (pixel == dropped) continue;
+
+  for (Index k = batch.size; k % gather_width != 0; ++k) {
+    projected.pixels[k] = dropped;
+    projected.depths[k] = 0;
+  }
+
+  // Find the few points that may win first, so that many cache misses overlap. The next batch is on
+  // its way meanwhile.
+  const std::int64_t down = points.stride[0];
+  const float* const ahead =
+      points.data +
+      min(batch.first + std::int64_t{batch_size}, points.extent[0] - batch.size) * down;
+  std::uint64_t candidates[batch_size / 64] = {};
+  for (std::int64_t k = 0; k < batch.size; k += gather_width) {
+    prefetch(ahead + k * down);
+    prefetch(ahead + min<std::int64_t>(k + gather_width / 2, batch.size - 1) * down);
+    const unsigned bits = test_gathered(painter.buffer.words.data, projected.pixels + k,
+                                        projected.depths + k, doubtful);
+    candidates[k / 64] |= std::uint64_t{bits} << k % 64;
+  }
+  for (Index word = 0; word < batch_size / 64; ++word) {
+    for (std::uint64_t rest = candidates[word]; rest != 0; rest &= rest - 1) {
+      const Index k = 64 * word + lowest_bit(rest), row = batch.first + k;
+      Index pixel = projected.pixels[k];
+      if (pixel == doubtful)
+        pixel = settle_pixel(painter.optics, *batch.pose, point_at(painter.points, row));
+      if (pixel != dropped)
+        painter.template offer<Space>({pixel, projected.depths[k]}, row,
+                                      painter.buffer.template peek<Space>(pixel));
     }
-    painter.template offer<Space>({pixel, projected.depths[k]}, row,
-                                  painter.buffer.template peek<Space>(pixel));
   }
 }
 

@@ -16,4 +16,13 @@ QUADRIGA_INLINE T cached_load(const T* address) {
 #endif
 }
 
+/// Reads a value that will not be needed again soon, so that a GPU's caches drop it first.
+QUADRIGA_INLINE float streamed_load(const float* address) {
+#ifdef __CUDA_ARCH__
+  return __ldcs(address);
+#else
+  return *address;
+#endif
+}
+
 }  // namespace quadriga::detail
