@@ -17,7 +17,10 @@ constexpr std::size_t sampled_lines = 64;
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 bool is_comment(std::string_view line) {
-  const bool is_cell_error = line.substr(0, 4) == "#N/A" || line.substr(0, 7) == "#VALUE!";
+  bool is_cell_error = false;
+  for (const std::string_view error :
+       {"#N/A", "#VALUE!", "#DIV/0!", "#NUM!", "#REF!", "#NAME?", "#NULL!"})
+    is_cell_error = is_cell_error || line.substr(0, error.size()) == error;
   return !line.empty() && !is_cell_error &&
          (line[0] == '#' || line[0] == '%' || line.substr(0, 2) == "//");
 }
