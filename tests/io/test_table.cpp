@@ -43,7 +43,11 @@ TEST_CASE("a bad or ambiguous row is an error that names its line") {
   CHECK_ERROR(read_xy("1,abc\n3,4\n"), "line 1: column 2");
   CHECK_ERROR(read_xy("abc,1\n3,4\n"), "line 1: column 1");
   CHECK_ERROR(read_xy("1,2\n3\n"), "line 2: found 1 fields");
-  CHECK_ERROR(read_xy("1,2\n#N/A,3\n"), "line 2");
+  for (const std::string cell : {"#N/A", "#DIV/0!", "#REF!", "#NAME?", "#####", "n/a", "NULL"})
+    CHECK_ERROR(
+        read_xy(std::string("x,y\n").append(cell).append(",").append(cell).append("\n1,2\n")),
+        "line 2: column 1");
+  CHECK_ERROR(read_xy("1,234\t12,000\n"), "line 1: the commas in the numbers are ambiguous");
   CHECK_ERROR(read_xy("x,y\n1,5,2,5\n"), "names 2 columns");
   CHECK_ERROR(read_xy("1.5;2\n1,234;3\n"), "ambiguous");
   CHECK_ERROR(read_xy("x,z\n1,2\n"), "no column 'y'");
@@ -55,6 +59,8 @@ TEST_CASE("a bad or ambiguous row is an error that names its line") {
   CHECK_ERROR(read_xy<int>("1,3000000000\n"), "out of range");
   CHECK_ERROR(read_xy<std::uint64_t>("1,5.76461E+17\n"), "not a whole number");
 }
+
+TEST_CASE("a header without rows is an empty table") { CHECK(read_xy("x,y\n").empty()); }
 
 TEST_CASE("64-bit integers never pass through a double") {
   CHECK(read_xy<std::uint64_t>("18446744073709551615,9007199254740993.0\n") ==

@@ -16,13 +16,27 @@ constexpr std::size_t sampled_lines = 64;
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
+/// Whether `text` starts with what a spreadsheet shows for a failed cell, such as #DIV/0!.
+bool starts_with_cell_error(std::string_view text) {
+  const std::string_view cell = text.substr(0, text.find_first_of(",;\t| "));
+  if (cell.size() < 4 || cell[0] != '#') return false;
+  const bool is_too_narrow = cell.find_first_not_of('#') == std::string_view::npos &&
+                             text.size() > cell.size() && text[cell.size()] != ' ';
+  return is_too_narrow || cell == "#N/A" || cell == "#NV" ||
+         ((cell.back() == '!' || cell.back() == '?') &&
+          std::isupper(static_cast<unsigned char>(cell[1])));
+}
+
 bool is_comment(std::string_view line) {
-  bool is_cell_error = false;
-  for (const std::string_view error :
-       {"#N/A", "#VALUE!", "#DIV/0!", "#NUM!", "#REF!", "#NAME?", "#NULL!"})
-    is_cell_error = is_cell_error || line.substr(0, error.size()) == error;
-  return !line.empty() && !is_cell_error &&
-         (line[0] == '#' || line[0] == '%' || line.substr(0, 2) == "//");
+  return !line.empty() && (line[0] == '#' || line[0] == '%' || line.substr(0, 2) == "//") &&
+         !starts_with_cell_error(line);
+}
+
+/// "1,234" could be a thousand and more.
+bool could_be_thousands(std::string_view number) {
+  if (number[0] == '-' || number[0] == '+') number.remove_prefix(1);
+  const std::size_t comma = number.find(',');
+  return comma >= 1 && comma <= 3 && number[0] != '0' && number.size() == comma + 4;
 }
 
 bool is_empty_row(std::string_view line) {
@@ -49,10 +63,6 @@ bool is_number(std::string_view field) {
   return parse(plain_spelling(field), value) != std::errc::invalid_argument;
 }
 
-std::size_t count_numbers(const Fields& fields) {
-  return std::count_if(fields.begin(), fields.end(), is_number);
-}
-
 Fields sample_lines(std::string_view text) {
   Fields lines;
   while (!text.empty() && lines.size() < sampled_lines) {
@@ -67,6 +77,10 @@ char choose_delimiter(const Fields& lines) {
   char best = ' ';
   std::ptrdiff_t best_score = 0;
   Fields fields;
+  if (!lines.empty()) {  // a header without rows has no numbers to go by
+    if (const auto at = lines.back().find_first_of(",;\t|"); at != std::string_view::npos)
+      best = lines.back()[at];
+  }
   for (const char delimiter : {',', ';', '\t', '|', ' '}) {
     std::ptrdiff_t score = 0;
     for (const std::string_view line : lines) {
@@ -98,6 +112,13 @@ std::string column_name(std::string_view field) {
   return name;
 }
 
+/// A row of these is data that went missing, not a header.
+bool is_missing_value(std::string_view field) {
+  const std::string name = column_name(field);
+  return starts_with_cell_error(field) || field.substr(0, 4) == "####" || name == "na" ||
+         name == "null" || name == "none";
+}
+
 void drop_trailing_blanks(Fields& fields) {
   while (!fields.empty() && fields.back().empty()) fields.pop_back();
 }
@@ -109,12 +130,22 @@ TableReader::TableReader(std::string_view text, std::string file_name)
   rest_ = decode_text(text, converted_, file_name_);
   const Fields lines = sample_lines(rest_);
   delimiter_ = choose_delimiter(lines);
+  bool is_ambiguous = delimiter_ != ';';  // semicolons are the mark of decimal commas
   for (const std::string_view line : lines) {
     split_fields(line, delimiter_, fields_);
-    for (const std::string_view field : fields_)
-      decimal_comma_ |= field.find(',') != std::string_view::npos && is_number(field);
+    for (const std::string_view field : fields_) {
+      if (field.find(',') == std::string_view::npos || !is_number(field)) continue;
+      decimal_comma_ = true;
+      is_ambiguous &= could_be_thousands(field);
+    }
   }
   read_preamble();
+  if (decimal_comma_ && is_ambiguous) {
+    next_row();
+    fail(
+        "the commas in the numbers are ambiguous: write them with decimal points and no thousands "
+        "separators");
+  }
 }
 
 // The header is the last line without a number before the first line that looks like data. What
@@ -130,7 +161,9 @@ void TableReader::read_preamble() {
     split_fields(text, delimiter_, fields_);
     const int width = static_cast<int>(fields_.size());
     drop_trailing_blanks(fields_);
-    const std::size_t numbers = count_numbers(fields_);
+    const std::size_t numbers = std::count_if(fields_.begin(), fields_.end(), [](auto field) {
+      return is_number(field) || is_missing_value(field);
+    });
     if (numbers == 0) {
       Header& header = headers_.emplace_back(Header{line, {}, commented});
       for (const std::string_view field : fields_) header.names.push_back(column_name(field));
