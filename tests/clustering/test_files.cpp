@@ -54,6 +54,8 @@ TEST_CASE("bad cells are refused with their line") {
   CHECK_ERROR(io::parse_cells("x,y,value\n1,2,nan\n", "f"), "not a finite float");
   CHECK_ERROR(io::parse_cells("x,y,t\n1,2,99999999999\n1,2,0.5\n", "f"), "use whole ticks");
   CHECK_ERROR(io::parse_cells("1,2,3\n", "f"), "found 3 columns");
+  CHECK_ERROR(io::parse_cells("", "f"), "is empty");
+  CHECK_ERROR(io::parse_cells("x,y\n1,2\n#DIV/0!,2\n", "f"), "line 3");
   CHECK_ERROR(io::parse_cells("a,b,c,d,e\n1,2,3,4,5\n", "f"), "channel0");
   CHECK_ERROR(io::parse_cells("hit_id,ch0,ch1,value\n1,2,3,4\n", "f"), "--hits");
   const io::HitModules hits =

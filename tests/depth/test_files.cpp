@@ -70,6 +70,7 @@ TEST_CASE("headers that promise too much are refused") {
               "more rows");
   CHECK_ERROR(io::parse_cloud(pcd_header("ascii", "1") + "1 2 3 x 5 6\n", "f.pcd"), "line 8");
   CHECK_ERROR(io::parse_cloud("LASF", "f.las"), "truncated");
+  CHECK_ERROR(io::parse_cloud("", "f.xyz"), "is empty");
   CHECK_ERROR(io::parse_cloud("ply\nformat ascii 1.0\nelement vertex 0\nend_header\n", "f"),
               "no field 'x'");
 }
@@ -98,7 +99,7 @@ TEST_CASE("the depth command writes each format, and reports what a PNG cannot h
                     calibration = temporary_file("camera.yaml");
   io::write_file(cloud, "x,y,z,intensity,r,g,b\n0,0,1.5,7,10,20,30\n300,300,300,8,0,0,0\n");
   io::write_file(calibration,
-                 "image_width: 2\nimage_height: 2\ncamera_matrix: [1,0,0,0,1,0,0,0,1]\n");
+                 "image_width: 2\rimage_height: 2\r\ncamera_matrix: [1,0,0,0,1,0,0,0,1]\n");
   const auto file = [](const char* name) { return temporary_file(name); };
   const std::string command = "depth " + cloud + " --json --calib " + calibration;
   const ProgramRun run =

@@ -101,7 +101,7 @@ class Waves {
     const CellReader& input = whole_.input;
     const Index workers = clamp(input.size / 2048, 1, threads_);
     const EvenSplit even{input.size, divide_up(input.size, workers * patch_size) * workers};
-    usual_capacity_ = min<std::int64_t>(input.size, even.end(0) + even.end(0) / 8);
+    usual_capacity_ = even.count > workers ? even.end(0) + even.end(0) / 8 : 0;
     const auto cuts = scratch.template take<Index>(even.count);
     for_each("quadriga::clustering::cut", exec_, even.count, [&](Index cut) {
       cuts[cut] = input.end_of_module(static_cast<Index>(even.end(cut) - 1));

@@ -9,6 +9,8 @@
 
 namespace quadriga::detail::depth {
 
+constexpr std::int64_t max_points = 2'000'000'000;
+
 /// Points are drawn, and the points of a map are culled, this many at a time.
 constexpr Index batch_size = 256;
 

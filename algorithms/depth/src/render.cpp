@@ -11,8 +11,8 @@ namespace depth {
 void check_points(const char* caller, const PointArray& points) {
   if (points.extent(0) > 0 && points.extent(1) < 3)
     fail(caller, ": points has ", points.extent(1), " columns but needs x, y and z");
-  if (points.extent(0) > max_index)
-    fail(caller, ": ", points.extent(0), " points are more than the limit of ", max_index);
+  if (points.extent(0) > max_points)
+    fail(caller, ": ", points.extent(0), " points are more than the limit of ", max_points);
 }
 
 static void check_options(const RenderOptions& options) {

@@ -129,9 +129,9 @@ void fill_map(const Space& exec, const PointArray& points, Span<const Index> ord
 template <class Space>
 ScanWindow<Space>::ScanWindow(const Space& exec, std::int64_t scans, std::int64_t points_per_scan) {
   using namespace detail;
-  if (scans < 1 || points_per_scan < 1 || points_per_scan > max_index / scans) {
+  if (scans < 1 || points_per_scan < 1 || points_per_scan > depth::max_points / scans) {
     fail("ScanWindow: asked for ", scans, " scans of ", points_per_scan,
-         " points, but both must be positive, and their product at most ", max_index);
+         " points, but both must be positive, and their product at most ", depth::max_points);
   }
   points_ = depth::uninitialised<decltype(points_)>(exec, "quadriga::depth::window",
                                                     scans * points_per_scan);

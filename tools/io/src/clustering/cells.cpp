@@ -118,6 +118,7 @@ HitModules parse_hit_modules(std::string_view text, const std::string& name) {
 }
 
 CellTable parse_cells(std::string_view text, const std::string& name, const HitModules* hits) {
+  if (text.empty()) fail(name, ": is empty");
   TableReader table(text, name);
   const CellColumns columns = find_cell_columns(table, name);
   if (columns.hit && !columns.module && !hits)

@@ -23,8 +23,12 @@ class Section {
     constexpr std::size_t longest = 1 << 24;
     if (text.size() > longest)
       fail(name, ": at ", text.size(), " bytes it is too long for a calibration");
+    std::string document;
+    while (!text.empty()) {
+      document += take_line(text);
+      if (!text.empty()) document += '\n';
+    }
     // OpenCV's directive is not YAML, but makes a good comment.
-    std::string document(text);
     if (const auto directive = document.find("%YAML"); directive != std::string::npos)
       document[directive] = '#';
     try {
@@ -171,6 +175,7 @@ Calibration parse_calibration(std::string_view text, const std::string& name,
                               const CalibrationChoice& choice) {
   std::string converted;
   text = decode_text(text, converted, name);
+  if (text.empty()) fail(name, ": is empty");
   if (is_kitti(text)) return parse_kitti(text, name, choice);
   Calibration result = parse_document(camera_section(Section::load(text, name), choice.camera),
                                       choice.is_rectified.value_or(false));

@@ -76,6 +76,7 @@ RawCloud parse_table(std::string_view text, const std::string& name) {
 }
 
 RawCloud parse_any(std::string_view bytes, const std::string& name) {
+  if (bytes.empty()) fail(name, ": is empty");
   const std::string type = extension(name);
   if (type == "bin") return parse_scan(bytes, name);
   if (type == "npy" || is_npy(bytes)) return parse_array(bytes, name);
