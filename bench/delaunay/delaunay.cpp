@@ -60,7 +60,8 @@ void add_benchmarks() {
   for (const char* shape : {"gaussian", "clusters", "grid", "circle"})
     add_with_peer({"delaunay", shape, million}, generated(shape, million));
   // CGAL locates each point by a linear walk while all are collinear, and would take minutes.
-  for (const char* shape : {"lines", "vertical_lines", "slanted_lines", "lattice_lines"})
+  for (const char* shape :
+       {"lines", "vertical_lines", "slanted_lines", "offset_lines", "lattice_lines"})
     add_ours({"delaunay", shape, million}, generated(shape, million));
   add_with_peer({"delaunay", "triangle_outline", million / 100},
                 generated("triangle_outline", million / 100));

@@ -91,7 +91,7 @@ TEST_CASE("awkward inputs are triangulated exactly", "[threads]") {
 TEST_CASE("the benchmark's shapes are triangulated exactly", "[threads]") {
   for (const char* shape :
        {"uniform", "gaussian", "clusters", "grid", "circle", "lines", "vertical_lines",
-        "slanted_lines", "lattice_lines", "triangle_outline"}) {
+        "slanted_lines", "lattice_lines", "offset_lines", "triangle_outline"}) {
     INFO(shape);
     check_exactly(planar_points(shape, 20000), 0);
   }

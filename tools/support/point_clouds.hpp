@@ -11,7 +11,7 @@
 namespace quadriga::support {
 
 /// `shape` is uniform, gaussian, clusters, grid, circle, lines, vertical_lines, slanted_lines,
-/// lattice_lines or triangle_outline.
+/// lattice_lines, offset_lines or triangle_outline.
 inline std::vector<double> planar_points(const std::string& shape, std::int64_t count,
                                          std::uint64_t seed = 1) {
   std::mt19937_64 random(seed);
@@ -56,6 +56,11 @@ inline std::vector<double> planar_points(const std::string& shape, std::int64_t 
     generate([&](auto) {
       const double along = unit(random), across = static_cast<double>(random() % 2);
       return Pair{cosine * along - sine * across, sine * along + cosine * across};
+    });
+  } else if (shape == "offset_lines") {
+    generate([&](auto) {
+      const double x = unit(random);
+      return Pair{x, M_SQRT2 * x + static_cast<double>(random() % 2)};
     });
   } else if (shape == "triangle_outline") {
     generate([&](auto) {

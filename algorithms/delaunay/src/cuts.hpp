@@ -1,9 +1,8 @@
 // Cross edges found ahead of the zipper, at which a seam is cut into pieces.
 //
-// An edge whose diametral disc is empty is Delaunay, and the disc is empty of a part as soon as it
-// holds no neighbour of the edge's end in that part. So a guessed edge shrinks, one end at a time,
-// until it is certain. A guess that takes too long is dropped; its neighbour's piece is then
-// longer.
+// A circle through a cross edge is empty of a part as soon as it holds no neighbour of the edge's
+// end in that part, so a guessed edge can be certified locally. One that fails, or takes too long,
+// is dropped; its neighbour's piece is then longer.
 #pragma once
 
 #include <quadriga/backends/atomics.hpp>
@@ -27,7 +26,8 @@ QUADRIGA_INLINE Index edge_near(const HalfEdges& mesh, Index vertex) {
   return mesh.origin(edge) == infinite ? next(edge) : edge;
 }
 
-/// Shrinks the edge between the origins of two half-edges, one in each part, until it is Delaunay.
+/// Shrinks the edge between the origins of two half-edges, one in each part, until its diametral
+/// disc is empty.
 QUADRIGA_INLINE bool shrink_to_cross_edge(const HalfEdges& mesh, Index& moving, Index& resting) {
   Point a = mesh.points[mesh.origin(moving)], b = mesh.points[mesh.origin(resting)];
   Index start = moving;
@@ -49,27 +49,69 @@ QUADRIGA_INLINE bool shrink_to_cross_edge(const HalfEdges& mesh, Index& moving, 
   return false;
 }
 
-/// Turns `edge` around its origin to a triangle in conflict with `tested`. None is if all lie on a
-/// line.
+/// Turns `edge` around its origin to a triangle in conflict with `tested`, if one is near.
 QUADRIGA_INLINE bool turn_to_conflict(const HalfEdges& mesh, Index& edge, Index tested) {
   const Index start = edge;
-  while (!mesh.in_conflict(edge, tested)) {
+  for (int visits = 0; !mesh.in_conflict(edge, tested); ++visits) {
     edge = mesh.turn(edge);
-    if (edge == start) return false;
+    if (edge == start || visits == cut_budget) return false;
   }
   return true;
 }
 
-/// Tries to start a piece near two half-edges, one in each part. It claims the new triangle under
-/// it by giving that a note; of several cuts at one triangle, one wins.
+/// Whether the circles through the zipper's cross edge that are empty of the left part include one
+/// that is empty of the right. Its banks must stand on triangles in conflict with the other end.
+QUADRIGA_INLINE bool is_delaunay(const HalfEdges& mesh, const Zipper& zipper) {
+  const Index a = zipper.left.pivot, b = zipper.right.pivot;
+  QUADRIGA_NO_UNROLL
+  for (int side = 0; side < 2; ++side) {
+    Bank ahead = side ? zipper.left : zipper.right, behind = side ? zipper.right : zipper.left;
+    behind = {!behind.is_left, behind.pivot,
+              behind.is_left ? previous(behind.edge) : next(behind.edge)};
+    for (int visits = 0; visits <= cut_budget; ++visits) {
+      if (mesh.in_conflict(ahead.edge, behind.pivot)) {
+        ahead.turn(mesh);
+      } else if (mesh.in_conflict(behind.edge, ahead.pivot)) {
+        behind.turn(mesh);
+      } else {
+        break;
+      }
+      if (visits == cut_budget) return false;
+    }
+    const Index above = ahead.candidate(mesh), below = behind.candidate(mesh);
+    if (above != infinite && below != infinite && mesh.in_conflict(a, b, above, below))
+      return false;
+  }
+  return true;
+}
+
+/// Two half-edges, one in each part of a merge, that leave the ends of a likely cross edge.
+struct Guess {
+  Index middle = none;
+  Index one = none, other = none;
+  bool is_spoke = false;  ///< To be taken as it is, or not at all.
+};
+
+/// Where one line of points reaches past another, the other's last point fans out to all of them,
+/// and is an end of a bridge. This guesses the spoke to a point near `vertex`.
+QUADRIGA_INLINE Guess guess_spoke(const HalfEdges& mesh, const Gap& gap, Index vertex, int side) {
+  const Bridge bridge = find_bridge(mesh, gap, side);
+  const Index hub = mesh.corners[vertex < gap.middle ? bridge.right : bridge.left].to_infinity;
+  if (hub == none) return {};
+  return {gap.middle, edge_near(mesh, vertex), next(mesh.twin(hub)), true};
+}
+
+/// Tries to start a piece at a guess. It claims the new triangle under it by giving that a note; of
+/// several cuts at one triangle, one wins.
 template <class Space>
-QUADRIGA_INLINE bool try_cut(const HalfEdges& mesh, Index middle, Index left, Index right,
-                             Piece& piece) {
-  if (!shrink_to_cross_edge(mesh, left, right)) return false;
-  if (mesh.origin(left) >= middle) exchange_values(left, right);
+QUADRIGA_INLINE bool try_cut(const HalfEdges& mesh, Guess guess, Piece& piece) {
+  Index left = guess.one, right = guess.other;
+  if (!guess.is_spoke && !shrink_to_cross_edge(mesh, left, right)) return false;
+  if (mesh.origin(left) >= guess.middle) exchange_values(left, right);
   const Index a = mesh.origin(left), b = mesh.origin(right);
   if (!turn_to_conflict(mesh, left, b) || !turn_to_conflict(mesh, right, a)) return false;
   Zipper zipper{{true, a, left}, {false, b, previous(right)}};
+  if (guess.is_spoke && !is_delaunay(mesh, zipper)) return false;
   const Step step = advance(mesh, zipper);
   if (step.corner == none) return false;
   const Index triangle = triangle_of(step.corner);

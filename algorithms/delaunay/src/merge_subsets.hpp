@@ -47,7 +47,7 @@ struct SubsetMerges {
     return high.x > low.x ? sqrt(probes * (high.y - low.y) / (high.x - low.x)) : probes;
   }
   QUADRIGA_INLINE bool is_short(const HalfEdges& mesh, Index s) const {
-    return layout.status->frame.on_lines || seam_points(mesh, s) <= 1.5 * probes;
+    return !layout.status->frame.on_lines && seam_points(mesh, s) <= 1.5 * probes;
   }
 
   /// The other subsets of a long merge each take one of the last triangles made on the left, which
@@ -55,7 +55,12 @@ struct SubsetMerges {
   QUADRIGA_INLINE Guess guess(const HalfEdges& mesh, Index s) const {
     if (s >= layout.status->subsets) return {};
     const Index offset = layout.subsets[s].position & (2 * width - 1), leader = s - offset + width;
-    if (offset >= 2 * probes || leader >= zone_end(s) || is_short(mesh, leader)) return {};
+    if (leader >= zone_end(s) || is_short(mesh, leader)) return {};
+    if (const Subset own = layout.subsets[s]; layout.status->frame.on_lines)
+      return own.end - own.begin < 2
+                 ? Guess()
+                 : guess_spoke(mesh, gap(leader), own.begin, offset % 2 ? 1 : -1);
+    if (offset >= 2 * probes) return {};
     const Index middle = layout.subsets[leader].begin;
     const Index one = edge_near(mesh, max(middle - 2 - offset, layout.subsets[leader - 1].begin));
     const Point p = mesh.points[mesh.origin(one)];

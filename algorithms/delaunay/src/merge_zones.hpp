@@ -17,9 +17,7 @@ struct ZoneMerges {
   QUADRIGA_INLINE bool leads(Index m) const {
     return m < leaders && upper_zone(m) < layout.status->zones;
   }
-  QUADRIGA_INLINE bool is_short(const HalfEdges&, Index) const {
-    return layout.status->frame.on_lines;
-  }
+  QUADRIGA_INLINE bool is_short(const HalfEdges&, Index) const { return false; }
   QUADRIGA_INLINE Extremes& extremes(Index zone) const {
     return layout.extremes[layout.zones[zone].first_subset];
   }
@@ -37,13 +35,16 @@ struct ZoneMerges {
   /// sides take turns.
   QUADRIGA_INLINE Guess guess(const HalfEdges& mesh, Index i) const {
     const Index s = (i - leaders) / cuts_per_subset, turn = (i - leaders) % cuts_per_subset;
-    if (i < leaders || s >= layout.status->subsets || is_short(mesh, i)) return {};
+    if (i < leaders || s >= layout.status->subsets) return {};
     const Subset subset = layout.subsets[s];
     const Index m = subset.zone / (2 * width), upper = upper_zone(m);
-    if (!leads(m) || (subset.zone != upper && subset.zone != upper - 1)) return {};
+    if (!leads(m) || subset.end - subset.begin < 2) return {};
+    if (layout.status->frame.on_lines)
+      return guess_spoke(mesh, gap(m), subset.begin, turn ? 1 : -1);
+    if (subset.zone != upper && subset.zone != upper - 1) return {};
     const Index opposite = subset.zone == upper ? upper - 1 : upper;
     const Index begin = layout.zones[opposite].begin, end = layout.zones[opposite + 1].begin;
-    if (subset.end - subset.begin < 2 || end - begin < 2) return {};
+    if (end - begin < 2) return {};
 
     const auto x_of = [&](Index v) { return mesh.points[v].x; };
     const auto edge_at = [&](double along, Index first, Index last) {

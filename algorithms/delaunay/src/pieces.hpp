@@ -16,12 +16,6 @@ inline constexpr Index cuts_per_subset = 2;
 
 inline Index max_cuts(Plan plan) { return cuts_per_subset * plan.max_subsets() + plan.max_zones(); }
 
-/// Two half-edges, one in each part of a merge, near which to look for a cross edge.
-struct Guess {
-  Index middle = none;
-  Index one = none, other = none;
-};
-
 /// A `Level` gives a role to each index i of `cuts`: it leads the merge across gap(i), or guesses a
 /// cut, or has none. A leader whose seam is_short(i) merges it whole.
 template <class Space, class Level>
@@ -32,8 +26,7 @@ void merge_in_pieces(const std::string& label, const Space& exec, HalfEdges mesh
     cuts[i].middle = none;
     if (!level.leads(i)) {
       const Guess guess = level.guess(mesh, i);
-      if (guess.middle != none &&
-          try_cut<Space>(mesh, guess.middle, guess.one, guess.other, cuts[i].piece))
+      if (guess.middle != none && try_cut<Space>(mesh, guess, cuts[i].piece))
         cuts[i].middle = guess.middle;
     } else if (const Gap gap = level.gap(i); level.is_short(mesh, i)) {
       merge(mesh, gap);
