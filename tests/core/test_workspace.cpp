@@ -42,8 +42,12 @@ TEST_CASE("a failed allocation throws and leaves the workspace usable", "[slow]"
   on_each_space([](auto exec) {
     Workspace<decltype(exec)> workspace;
     nested_call(exec, workspace, 1000);
-    CHECK_THROWS(Scratch(exec, workspace).template take<char>(std::int64_t{1} << 55));
-    CHECK(trace([&] { nested_call(exec, workspace, 1000); }).allocations.empty());
+    {
+      Scratch<decltype(exec)> scratch(exec, workspace);
+      CHECK_THROWS(scratch.template take<char>(std::int64_t{1} << 55));
+    }
+    const Trace after = trace([&] { nested_call(exec, workspace, 1000); });
+    CHECK(after.allocations.empty());
   });
 }
 
