@@ -35,8 +35,9 @@ Trace trace(Call&& call) {
     recorded.fences.push_back({label, instance});
   });
   tools::set_allocate_data_callback(
-      [](Kokkos_Profiling_SpaceHandle, const char* label, const void*, std::uint64_t) {
-        recorded.allocations.push_back({label, 0});
+      [](Kokkos_Profiling_SpaceHandle, const char* label, const void*, std::uint64_t bytes) {
+        // Kokkos reports an allocation of 0 bytes with each team launch on CUDA.
+        if (bytes > 0) recorded.allocations.push_back({label, 0});
       });
   struct Stop {
     ~Stop() { tools::set_callbacks({}); }
