@@ -131,7 +131,7 @@ void add_best(const std::string& name, std::int64_t size, bool on_serial,
 }
 
 void add_anneal(std::int64_t size) {
-  add_ours({"mrf", "anneal_simple", size}, middlebury("simple"), true, [](auto exec, auto model) {
+  add_ours({"mrf", "anneal_simple", size}, middlebury("simple"), false, [](auto exec, auto model) {
     using Space = decltype(exec);
     const auto state = std::make_shared<std::pair<mrf::Annealing<Space>, Workspace<Space>>>();
     const auto counters = [=] {

@@ -3,7 +3,7 @@
 // A rank draws every block that touches its rows. Blocks of a column that cross into the next band
 // are drawn on both ranks, to the same labels, because random numbers depend only on the pixel.
 #include <algorithm>
-#include <numeric>
+#include <array>
 #include <quadriga/mpi/mrf.hpp>
 
 #include "diagnostics.hpp"
@@ -53,7 +53,8 @@ void Band<Space>::assign(const Space& exec, const Reals<4>& unary, const Pairwis
   if (halo < 1) fail("mrf: halo is ", halo, "; expected 1 or more");
   const auto shapes = ranks.gather_all(
       std::array{unary.shape.extent[1], unary.shape.extent[2], unary.shape.extent[3]});
-  const auto [most_rows, width, labels] = *std::max_element(shapes.begin(), shapes.end());
+  const auto tallest = *std::max_element(shapes.begin(), shapes.end());
+  const std::int64_t width = tallest[1], labels = tallest[2];
   first_rows.assign(1, 0);
   for (const auto& shape : shapes) {
     if (shape[0] > 0 && (shape[1] != width || shape[2] != labels))
@@ -63,7 +64,7 @@ void Band<Space>::assign(const Space& exec, const Reals<4>& unary, const Pairwis
       fail("mrf: the bands have over ", max_sites, " rows");
     first_rows.push_back(first_rows.back() + static_cast<int>(shape[0]));
   }
-  if (most_rows == 0) fail("mrf: no band has a row");
+  if (tallest[0] == 0) fail("mrf: no band has a row");
 
   const Halo rows(ranks, first_rows, halo);
   const auto build = [&](GridData<Space>& grid, const Reals<4>& costs) {
@@ -75,7 +76,7 @@ void Band<Space>::assign(const Space& exec, const Reals<4>& unary, const Pairwis
   change_together(ranks, *this, rows.own_begin, [&] { build(own, unary); });
   Workspace<Space> workspace;
   Scratch scratch(exec, workspace);
-  const auto row_size = static_cast<std::int64_t>(width * labels);
+  const std::int64_t row_size = width * labels;
   const Span<float> costs = take_together<float>(ranks, scratch, rows.height() * row_size);
   rows.place(exec, Span<const float>{own.terms.unary, rows.own() * row_size}, costs, 1);
   rows.refresh(exec, ranks, costs, 1, row_size, workspace);

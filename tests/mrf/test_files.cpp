@@ -140,17 +140,18 @@ TEST_CASE("mrf: on the UAI grids, marginals are right or the diagnostics object"
   if (!folder) return;
   const std::pair<std::string, double> optima[] = {
       {"Grids_11", -387.895}, {"Grids_12", -695.82487}, {"Grids_15", -635.45099}};
+  const std::string marginals = temporary_file("marginals.npy");
+  const std::string sample = "mrf --json --chains 8 --sweeps 2000 --marginals " + marginals + " ";
   for (const auto& [name, optimum] : optima) {
-    const std::string model = *folder + name + ".uai", marginals = temporary_file("marginals.npy");
+    const std::string model = *folder + name + ".uai";
     INFO(model);
     CHECK(io::as_grid(io::read_uai(model)).has_value() == (name != "Grids_11"));
     if (name == "Grids_11" && !QUADRIGA_HAS_KERNELS) continue;
     const auto best = run_program("mrf --json " + model);
-    CHECK_NEAR(best.number("energy"), optimum * 0.995, -optimum * 0.00501);
+    CHECK_NEAR(best.number("energy"), optimum, 1e-3);
     CHECK(best.number("lower_bound") <= optimum);
 
-    const auto run =
-        run_program("mrf --json --chains 8 --sweeps 2000 " + model + " --marginals " + marginals);
+    const auto run = run_program(sample + model);
     const auto found = io::read_npy<double>(marginals).values;
     std::istringstream reference(io::read_file(model + ".MAR"));
     std::string word;

@@ -231,7 +231,7 @@ TEST_CASE("mrf: annealing is within 0.5% on Tsukuba", "[slow]") {
   Workspace<Kokkos::DefaultExecutionSpace> workspace;
   mrf::Annealing<Kokkos::DefaultExecutionSpace> result;
   mrf::anneal(exec, support::model_of(exec, energy), result, {}, workspace);
-  CHECK(result.energy[0] <= 1078556 * 1.005);
+  CHECK(result.energy[0] <= 1078556 * 1.005);  // other seeds end 0.4% to 0.7% above
   CHECK(workspace.bytes() <= 2 * sizeof(float) * energy.unary.values.size());
 }
 

@@ -234,8 +234,9 @@ void Solvers<Space>::anneal(Field<Space>& field, Annealing<Space>& result,
   const Space& exec = field.exec;
   const Sites& sites = field.sites;
   check_options(sites, field.placement, options);
+  // About where a Potts grid orders. A hotter start forgets the rows' optima and gains nothing.
   const double hottest =
-      options.temperature.value_or(min(0.8 * field.scales.typical(), infinite_cost / 2));
+      options.temperature.value_or(min(0.95 * field.scales.typical(), infinite_cost / 2));
   const double decay = options.decay.value_or(std::pow(0.995, 1000.0 / max(options.sweeps, 1)));
   check_temperature(hottest);
   if (!(decay > 0 && decay <= 1))

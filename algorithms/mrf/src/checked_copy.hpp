@@ -3,6 +3,7 @@
 
 #include <quadriga/backends/atomics.hpp>
 #include <quadriga/backends/lanes.hpp>
+#include <quadriga/backends/memory.hpp>
 #include <quadriga/detail/launch.hpp>
 #include <quadriga/detail/mrf/inputs.hpp>
 #include <quadriga/detail/view_adaptors.hpp>
@@ -140,6 +141,7 @@ float copy_unary(const Space& exec, ResultStorage& storage, const Reals<4>& unar
   const std::int64_t size = models * height * width * labels;
   const auto copy =
       model_array<float>(exec, storage, "quadriga::mrf::unary", size + lane_overreach);
+  prefer_huge_pages<Space>(reinterpret_cast<unsigned char*>(copy.data), size * sizeof(float));
   fill("quadriga::mrf::copy_costs", exec, copy.subspan(size, lane_overreach), 0);
   const float magnitude = copy_costs(exec, storage, "unary", rank, unary, false, copy).magnitude;
   sites = {copy.data, static_cast<int>(models), static_cast<int>(height), static_cast<int>(width),

@@ -40,7 +40,7 @@ detail::ResultView<std::int32_t*, Space> color_graph(const Space& exec, int node
                 "quadriga::mrf::color_graph: edges must be an (edges, 2) View of int32_t that the "
                 "space can reach");
   const auto ends = detail::mrf::Inputs<Space>::checked_ends(exec, nodes, detail::as_input(edges));
-  const detail::ResultView<std::int32_t*, Space> colors(
+  detail::ResultView<std::int32_t*, Space> colors(
       Kokkos::view_alloc(exec, std::string("quadriga::mrf::colors")), nodes);
   if (ends.empty()) return colors;
   const auto found = detail::mrf::greedy_colors(nodes, ends);
