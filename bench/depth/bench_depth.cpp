@@ -22,7 +22,7 @@ template <class Space>
 Points<Space> drive_on(const Space& exec, const DepthCase& scene) {
   const Drive drive = plan_drive(scene);
   const auto scans = upload(exec, drive.points), poses = upload(exec, drive.poses);
-  const Points<Space> world = allocate_points(exec, scene.which.size);
+  Points<Space> world = allocate_points(exec, scene.which.size);
   const Span<float> from = detail::as_span(scans), rows = detail::as_span(poses),
                     to = detail::as_span(world);
   detail::for_each(
@@ -40,7 +40,7 @@ Points<Space> drive_on(const Space& exec, const DepthCase& scene) {
 /// Points at random pixels and depths of a camera at the origin, as in bench/peers/depth.py.
 template <class Space>
 Points<Space> scatter_on(const Space& exec, const DepthCase& scene) {
-  const Points<Space> world = allocate_points(exec, scene.which.size);
+  Points<Space> world = allocate_points(exec, scene.which.size);
   const Span<float> to = detail::as_span(world);
   const Camera camera = scene.viewpoint.camera;
   detail::for_each(

@@ -145,7 +145,7 @@ TEST_CASE("zero total weight gives the unweighted centre") {
     for (const float value : {0.0F, 3.0F}) {
       std::vector<Cell> cells;
       for (std::uint32_t i = 0; i < length; ++i) cells.push_back({0, i, 4, i % 2 ? value : -value});
-      CHECK(check_everywhere(cells).measurements.at(0).centre[0] == length / 2);
+      CHECK(check_everywhere(cells).measurements.at(0).centre[0] == length / 2.0);
     }
   }
 }
@@ -254,8 +254,9 @@ TEST_CASE("enqueued clustering leaves its count, or its refusal, in the space's 
     if (detail::is_gpu<Space>) {
       for (const Event& fence : warm.fences) CHECK(fence.label.rfind("Kokkos::Tools", 0) == 0);
     }
-    Clustering found{download(exec, result.labels), download(exec, result.measurements)};
-    found.measurements.resize(download(exec, result.count).at(0));
+    const std::pair written(0, download(exec, result.count).at(0));
+    const Clustering found{download(exec, result.labels),
+                           download(exec, Kokkos::subview(result.measurements, written))};
     check_agreement(found, flood_fill(sorted(cells), {}));
 
     enqueue_clusters(exec, shuffled.cells, result, {}, workspace);

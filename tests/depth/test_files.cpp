@@ -46,7 +46,8 @@ TEST_CASE("one cloud reads the same from every format") {
       {"g.pcd.bin", bytes_of(1.0F, -2.0F, 3.0F, 0.0F, 7.0F, 4.0F, 5.0F, 6.0F, 0.0F, 8.0F)},
       {"h.xyz", "1 -2 3\n4 5 6"},
       {"i.csv", "Z;R;G;B;X;Y\n3,0;1;2;3;1;-2\n6;255;0;0;4;5\n"}};
-  for (const auto& [name, bytes] : files) {
+  for (const auto& file : files) {
+    const std::string &name = file.first, &bytes = file.second;
     INFO(name);
     const io::PointCloud cloud = io::parse_cloud(bytes, name);
     CHECK(cloud.points == std::vector<float>{1, -2, 3, 4, 5, 6});

@@ -87,7 +87,7 @@ template <int RowStride>
 QUADRIGA_INLINE void load_packed(const float* first, float (&xyz)[points_per_lane][3]) {
   QUADRIGA_UNROLL
   for (Index k = 0; k < 3 * points_per_lane; ++k)
-    xyz[k / 3][k % 3] = first[k / 3 * lanes * RowStride + k % 3];
+    xyz[k / 3][k % 3] = streamed_load(first + (k / 3 * lanes * RowStride + k % 3));
 }
 
 /// Each step is taken for all of a thread's points before the next, so that their loads overlap.
@@ -258,8 +258,10 @@ template <class Space, class Word>
 void draw(const Space& exec, const Painter<Word>& painter, bool in_floats) {
   const char* const label = "quadriga::depth::draw";
   if constexpr (is_gpu<Space>) {
-    // The length of a list is not known here, and threads that only find that out are not free.
-    const Index workers = min(painter.batches.bound, painter.batches.list ? 1 << 14 : 1 << 24);
+    // Starting a thread is not free: once the device is full, each takes four batches, or as many
+    // as a list turns out to have.
+    const Index bound = painter.batches.bound;
+    const Index workers = max(min(bound, 1 << 14), painter.batches.list ? 0 : divide_up(bound, 4));
     if (in_floats) {
       for_each(label, exec, workers * lanes, DrawLanes<Space, Word, true>{painter, workers});
     } else {

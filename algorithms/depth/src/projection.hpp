@@ -138,8 +138,8 @@ QUADRIGA_INLINE Estimate project_in_floats(const Optics& optics, const FloatPose
   const bool is_in_range = (depth >= optics.min_depth) & (depth <= optics.max_depth);
   const bool is_near = (column + 1 <= width + 1) & (row + 1 <= height + 1);
   const bool is_inside = (column < width) & (row < height);
-  const bool is_certain = (fabs(u - (whole_u - rounder)) < optics.certainty) &
-                          (fabs(v - (whole_v - rounder)) < optics.certainty);
+  const float off_u = fabs(u - (whole_u - rounder)), off_v = fabs(v - (whole_v - rounder));
+  const bool is_certain = (off_u < optics.certainty) & (off_v < optics.certainty);
   return {{static_cast<Index>(row * width + column), depth},
           static_cast<bool>(is_in_range & is_certain & is_inside),
           static_cast<bool>(is_in_range & !is_certain & is_near)};

@@ -153,12 +153,12 @@ class DepthCommand : public Command {
     const support::Street street;
     Scene scene;
     for (int k = 0; k < 8; ++k) {
-      const Position sensor{-3.5 + k, 0, 1.8 + 0.01 * k};
+      const Position sensor{-3.5 + k, 0, 1.6 + 0.07 * k};
       scene.add({{}, street.scan(sensor, 64, 1000), {}, {}},
                 WorldFromSensor::from_quaternion({0, 0, 0, 1}, sensor));
     }
     scene.viewpoint = support::Street::viewpoint({0, 0, 1.7});
-    scene.options.splat_radius = 1;
+    scene.options.splat_radius = 2;
     scene.options.occlusion_filter = OcclusionFilter{};
     const Rendering result = render(settings, scene);
     if (!picture.empty()) io::write_png(picture, io::colour_depth(result.depth));
