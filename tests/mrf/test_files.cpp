@@ -147,7 +147,7 @@ TEST_CASE("mrf: on the UAI grids, marginals are right or the diagnostics object"
     INFO(model);
     CHECK(io::as_grid(io::read_uai(model)).has_value() == (name != "Grids_11"));
     if (name == "Grids_11" && !QUADRIGA_HAS_KERNELS) continue;
-    const auto best = run_program("mrf --json " + model);
+    const auto best = run_program("mrf --json --sweeps 100 " + model);
     CHECK_NEAR(best.number("energy"), optimum, 1e-3);
     CHECK(best.number("lower_bound") <= optimum);
 

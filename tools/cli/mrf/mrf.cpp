@@ -76,7 +76,7 @@ class MrfCommand final : public Command {
     flags_.declare(arguments);
     arguments.add("--method", &method_, "best (default) also gives a lower bound")
         .one_of({"best", "anneal", "sample"});
-    arguments.add("--sweeps", &sweeps_, "(default: 1000; for best at most 60)").in_range(0, 1e9);
+    arguments.add("--sweeps", &sweeps_, "(default: 1000; for best at most 40)").in_range(0, 1e9);
     arguments.add("--seed", &seed_, "(default: 0)");
     arguments.add("--gap", &gap_, "best: stop within this fraction of the bound (default: 0.001)")
         .in_range(0, 1e9);

@@ -79,7 +79,7 @@ struct MinimizeOptions {
   /// Stops once energy - bound <= absolute_gap + gap * max(|energy|, |bound|) for every model.
   double gap = 1e-3;
   double absolute_gap = 0;
-  int sweeps = 60;
+  int sweeps = 40;
   /// A result cut short by time depends on the machine.
   double seconds = std::numeric_limits<double>::infinity();
   std::uint64_t seed = 0;
