@@ -8,6 +8,7 @@
 namespace quadriga::detail::mrf {
 
 using namespace quadriga::mrf;
+using quadriga::mrf::Scan;  // or depth's detail::Scan would hide it
 
 /// Stands for an infinite cost. It dwarfs every finite one, yet can be weighted, added and
 /// subtracted without a NaN, so that a chain can leave a forbidden state.
