@@ -224,6 +224,7 @@ TEST_CASE("bad cells and options are refused by name") {
                 "cell 1 (module 0, channels 1 and 4294967295");
     CHECK_ERROR(run(exec, {{0, 1, 1}, {0, 2, 2, INFINITY}}),
                 "cell 1 (module 0, channels 2 and 2) has the value inf");
+    CHECK_ERROR(run(exec, {{0, 1, 1}, {UINT32_MAX, UINT32_MAX, UINT32_MAX}}), "cell 1 (module");
     CHECK_ERROR(run(exec, {{0, 1, 1, 3e38F}, {0, 1, 1, 3e38F}}), "not a finite float");
     ClusterOptions options;
     options.duplicates = Duplicates::refuse;

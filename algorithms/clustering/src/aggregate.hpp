@@ -86,7 +86,7 @@ struct SettleRoot {
 template <class Space, class Visitor>
 QUADRIGA_INLINE void visit_members(const Patch& patch, Index root, Index size,
                                    const Visitor& visit) {
-  if constexpr (near_cells < Space >> 0) {
+  if constexpr (is_concurrent<Space>) {
     for (auto bits = static_cast<std::uint32_t>(patch.extras[root]); bits != 0;
          bits &= bits - 1, --size)
       visit(root + 1 + lowest_bit(bits));

@@ -40,9 +40,8 @@ struct Address {
   QUADRIGA_INLINE bool operator==(Address other) const {
     return line == other.line && column == other.column;
   }
-  /// One comparison, with no branch on whether the lines are equal.
   QUADRIGA_INLINE bool operator<(Address other) const {
-    return line < other.line + (column < other.column);
+    return (line < other.line) | ((line == other.line) & (column < other.column));
   }
 };
 

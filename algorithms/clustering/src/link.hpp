@@ -84,30 +84,34 @@ struct Adopt {
   struct Found {
     Index above[block];
     Key keys[block][2];
+
+    /// Fills entry k for `cell`, going on from `start`. The first steps are counted, not branched
+    /// on.
+    QUADRIGA_INLINE std::int64_t advance(std::int64_t k, Span<Key> all, std::int64_t cell,
+                                         std::int64_t start) {
+      const Key upper_left = all[cell] - one_row - 1;
+      std::int64_t place = start;
+      for (int i = 0; i < key_padding; ++i) place += all[start + i] < upper_left;
+      while (QUADRIGA_UNLIKELY(all[place] < upper_left)) ++place;
+      above[k] = static_cast<Index>(place);
+      memcpy(keys[k], &all[place], sizeof keys[k]);
+      return place;
+    }
   };
 
-  /// A two-pointer scan. The first steps of its second pointer are counted, not branched on, and
-  /// the halves of the strip take turns, because each step waits for the one before. Returns the
-  /// first of the few cells that it leaves.
+  /// A two-pointer scan. The halves of the strip take turns, because each step waits for the one
+  /// before. Returns the first cell that it leaves, which is the last if any.
   QUADRIGA_INLINE Index scan_and_adopt(Strip strip) const {
     const Index half = (strip.end - strip.begin) / 2;
     if (half <= 0) return strip.begin;
     const Span<Key> keys = patch.keys;
-    std::int64_t above[] = {search_above(strip.begin), search_above(strip.begin + half)};
+    std::int64_t early = search_above(strip.begin), late = search_above(strip.begin + half);
     Found found[2];
     for (Index first = strip.begin; first < strip.begin + half; first += block) {
       const Index count = min(block, strip.begin + half - first);
       for (std::int64_t k = 0; k < count; ++k) {
-        QUADRIGA_UNROLL
-        for (std::int64_t side = 0; side < 2; ++side) {
-          const Key upper_left = keys[first + side * half + k] - one_row - 1;
-          const std::int64_t start = above[side];
-          QUADRIGA_UNROLL
-          for (int i = 0; i < key_padding; ++i) above[side] += keys[start + i] < upper_left;
-          while (QUADRIGA_UNLIKELY(keys[above[side]] < upper_left)) ++above[side];
-          found[side].above[k] = static_cast<Index>(above[side]);
-          memcpy(found[side].keys[k], &keys[above[side]], sizeof found[side].keys[k]);
-        }
+        early = found[0].advance(k, keys, first + k, early);
+        late = found[1].advance(k, keys, first + half + k, late);
       }
       for (Index side = 0; side < 2; ++side) {
         if (patch.rules.connectivity == Connectivity::eight) {

@@ -21,8 +21,8 @@ constexpr Index no_fault = INT32_MAX;
 /// one empty row, so that keys increase and a neighbour is a fixed difference away.
 using Key = std::uint64_t;
 constexpr Key one_row = Key{1} << 32;
-constexpr Index key_padding =
-    4;  // searches may read this far past the last key, and one before the first
+/// Searches may read this far past the last key, and one before the first.
+constexpr Index key_padding = 4;
 
 /// Long runs of duplicates are merged in blocks of this many cells.
 constexpr Index merge_block = 256;
@@ -61,7 +61,6 @@ struct Patch {
   Span<Index> labels;  ///< By source. Holds each cell's place in `keys` until the last stage.
   Index first_rank;
   Index end_rank;
-
   Index first_label;
 
   Tally* tally;
@@ -76,8 +75,8 @@ struct Patch {
   /// near cells or its place in `crowds`.
   Span<Index> extras;
   Span<Index> next;  ///< Lists the other cells of a cluster, from its root, in no set order.
-  Span<Index>
-      sizes;  ///< Of a root's cluster, as far as it matters; or no_cluster if it is dropped.
+  /// Of a root's cluster, as far as it matters; or no_cluster if it is dropped.
+  Span<Index> sizes;
   Span<Index> roots;  ///< By cluster.
 
   // Only where threads share the patch.

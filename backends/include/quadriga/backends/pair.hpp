@@ -44,11 +44,7 @@ QUADRIGA_INLINE Pair max_each(Pair a, Pair b) {
 QUADRIGA_INLINE DoublePair twice(double value) { return DoublePair{value, value}; }
 
 QUADRIGA_INLINE DoublePair to_doubles(IntPair pair) {
-#ifdef __CUDACC__
   return DoublePair{static_cast<double>(pair[0]), static_cast<double>(pair[1])};
-#else
-  return __builtin_convertvector(pair, DoublePair);
-#endif
 }
 
 }  // namespace quadriga::detail
