@@ -34,10 +34,6 @@ Ranks::Ranks(const mpi::Communicator& communicator) : communicator_(communicator
   MPI_Comm_size(communicator.handle, &count_);
 }
 
-Ranks::~Ranks() {
-  if (private_copy_ != MPI_COMM_NULL) MPI_Comm_free(&private_copy_);
-}
-
 void Ranks::agree_on(const std::exception_ptr& failure) {
   int first = failure ? self_ : count_;
   reduce(&first, 1, MPI_MIN);
@@ -108,13 +104,6 @@ void Ranks::exchange(const void* outgoing, const std::vector<int>& outgoing_coun
                 communicator_.handle);
   bytes_sent_ += (sum(outgoing_counts, count_) - outgoing_counts[self_]) *
                  static_cast<std::int64_t>(item_bytes);
-}
-
-void Ranks::shift(const void* outgoing, int to, void* incoming, int from, std::size_t bytes) {
-  if (private_copy_ == MPI_COMM_NULL) MPI_Comm_dup(communicator_.handle, &private_copy_);
-  MPI_Sendrecv(outgoing, static_cast<int>(bytes), MPI_BYTE, to, 0, incoming,
-               static_cast<int>(bytes), MPI_BYTE, from, 0, private_copy_, MPI_STATUS_IGNORE);
-  if (to != MPI_PROC_NULL) bytes_sent_ += static_cast<std::int64_t>(bytes);
 }
 
 }  // namespace quadriga::detail

@@ -23,9 +23,6 @@ class Ranks {
   static constexpr int everyone = -1;
 
   explicit Ranks(const mpi::Communicator& communicator);
-  ~Ranks();
-  Ranks(const Ranks&) = delete;
-  Ranks& operator=(const Ranks&) = delete;
 
   int self() const { return self_; }
   int count() const { return count_; }
@@ -77,9 +74,6 @@ class Ranks {
   void exchange(const void* outgoing, const std::vector<int>& outgoing_counts, void* incoming,
                 const std::vector<int>& incoming_counts, std::size_t item_bytes);
 
-  /// Sends to one rank while receiving from another; either may be MPI_PROC_NULL.
-  void shift(const void* outgoing, int to, void* incoming, int from, std::size_t bytes);
-
   /// The sum of the first `end` counts.
   template <class T>
   static std::int64_t sum(const std::vector<T>& counts, int end) {
@@ -96,7 +90,7 @@ class Ranks {
                     MPI_Op operation, int root);
 
   mpi::Communicator communicator_;
-  MPI_Comm private_copy_ = MPI_COMM_NULL;  // for shift, made at its first call
+
   int self_ = 0;
   int count_ = 0;
   std::int64_t bytes_sent_ = 0;
