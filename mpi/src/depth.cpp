@@ -2,6 +2,7 @@
 // lowest index that has it. Splats commute with a minimum, so they are done before.
 #include <quadriga/mpi/depth.hpp>
 
+#include "shared_depths.hpp"
 #include "transport.hpp"
 
 namespace quadriga::detail::depth {
@@ -89,12 +90,20 @@ void render_across(const Space& exec, const mpi::Communicator& communicator,
                      depth::settings_of(viewpoint, options, root));
   if (root && (*root < 0 || *root >= ranks.count()))
     fail("render_depth: root is ", *root, ", but there are ", ranks.count(), " ranks");
-  if (options.occlusion_filter) fail("render_depth: the occlusion filter works on one rank only");
+
   Scratch scratch(exec, workspace);
   auto& own = image.storage.template keep<DepthImage<Space>>("own");
+  depth::NearestDepths scene;
+  const auto render_own = [&] {
+    depth::render_share(exec, source, viewpoint, own, options, &scene, workspace);
+  };
+  if (options.occlusion_filter) {
+    ranks.together(render_own);
+    ranks.reduce(scene.data(), static_cast<std::int64_t>(scene.size()), MPI_MIN);
+  }
   Span<std::int32_t> nearest;
   ranks.together([&] {
-    render(exec, source, viewpoint, own, options, workspace);
+    render_own();
     nearest = scratch.template take<std::int32_t>(own.depth.size());
     image.storage.fit(exec, image.index, "quadriga::mpi::depth::index", own.index.extent(0),
                       own.index.extent(1));

@@ -29,6 +29,8 @@ TEST_CASE("the reduced image is the one-process image") {
   variants[3].splat_radius = 4;
   variants[3].splat_size = 0.2F;
   variants[4].kind = DepthKind::range;
+  for (int k = 0; k < 4; ++k)
+    variants.emplace_back(RenderOptions(variants[k])).occlusion_filter = {2, 0.1F};
   on_each_space([&](auto exec) {
     for (const Shares shares : all_shares) {
       for (const RenderOptions& options : variants) {

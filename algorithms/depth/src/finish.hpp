@@ -40,11 +40,12 @@ struct MarkOccluded {
   }
 };
 
-template <class Space, class Word>
-void remove_occluded(const Space& exec, ZBuffer<Word> buffer, Canvas canvas, OcclusionFilter filter,
-                     Span<bool> is_occluded) {
+/// Empties the pixels of `buffer` that are occluded in `scene`, which may be the same buffer.
+template <class Space, class Word, class SceneWord>
+void remove_occluded(const Space& exec, ZBuffer<Word> buffer, ZBuffer<SceneWord> scene,
+                     Canvas canvas, OcclusionFilter filter, Span<bool> is_occluded) {
   for_each("quadriga::depth::mark_occluded", exec, canvas.size(),
-           MarkOccluded<Word>{buffer, canvas, filter, is_occluded});
+           MarkOccluded<SceneWord>{scene, canvas, filter, is_occluded});
   for_each(
       "quadriga::depth::remove_occluded", exec, canvas.size(), KOKKOS_LAMBDA(Index pixel) {
         if (is_occluded[pixel]) buffer.words[pixel] = ZBuffer<Word>::empty;

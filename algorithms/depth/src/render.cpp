@@ -4,6 +4,7 @@
 
 #include "cull.hpp"
 #include "finish.hpp"
+#include "shared_depths.hpp"
 
 namespace quadriga::detail {
 namespace depth {
@@ -82,9 +83,28 @@ static bool draws_apart(ThreadImages choice, std::int64_t points, std::int64_t p
   return points > 8 * pixels * threads;
 }
 
+template <class Space, class Word>
+void filter_occluded(const Space& exec, ZBuffer<Word> buffer, Canvas canvas, OcclusionFilter filter,
+                     NearestDepths* nearest, Scratch<Space>& scratch) {
+  const auto is_occluded = scratch.template take<bool>(canvas.size());
+  if (!nearest) return remove_occluded(exec, buffer, buffer, canvas, filter, is_occluded);
+  const auto scene = scratch.template take<std::uint32_t>(canvas.size());
+  if (!nearest->empty()) {
+    copy_from_host(exec, scene.data, nearest->data(), scene.size);
+    return remove_occluded(exec, buffer, ZBuffer<std::uint32_t>{scene}, canvas, filter,
+                           is_occluded);
+  }
+  for_each(
+      "quadriga::depth::nearest", exec, scene.size, KOKKOS_LAMBDA(Index pixel) {
+        scene[pixel] = static_cast<std::uint32_t>(buffer.words[pixel] >> (8 * sizeof(Word) - 32));
+      });
+  nearest->resize(scene.size);
+  copy_to_host(exec, nearest->data(), scene.data, scene.size);
+}
+
 template <class Word, class Space>
 void render_into(const Space& exec, const PointSource& source, const Viewpoint& viewpoint,
-                 DepthImage<Space>& image, const RenderOptions& options,
+                 DepthImage<Space>& image, const RenderOptions& options, NearestDepths* nearest,
                  Workspace<Space>& workspace) {
   Scratch scratch(exec, workspace);
   const Optics optics = make_optics(viewpoint.camera, options);
@@ -108,12 +128,32 @@ void render_into(const Space& exec, const PointSource& source, const Viewpoint& 
   if (!is_drawn) draw(exec, painter, in_floats);
 
   if (options.occlusion_filter)
-    remove_occluded(exec, buffer, canvas, *options.occlusion_filter,
-                    scratch.template take<bool>(canvas.size()));
+    filter_occluded(exec, buffer, canvas, *options.occlusion_filter, nearest, scratch);
   const Unpack<Space, Word> unpack{buffer, canvas,
                                    options.splat_size > 0 ? 0 : options.splat_radius,
                                    as_span(image.depth), as_span(image.index)};
   for_each("quadriga::depth::unpack", exec, unpack.tiles(), unpack);
+}
+
+template <class Space>
+void render_share(const Space& exec, const PointSource& source, const Viewpoint& viewpoint,
+                  DepthImage<Space>& image, const RenderOptions& options, NearestDepths* nearest,
+                  Workspace<Space>& workspace) {
+  const Region region("quadriga::depth::render");
+  const Camera& camera = viewpoint.camera;
+  check_points("render_depth", source.points);
+  check_camera("render_depth", camera);
+  check_pose("render_depth", "camera_from_world", viewpoint.camera_from_world.matrix);
+  check_options(options);
+  image.storage.fit(exec, image.depth, "quadriga::depth::depth", camera.height, camera.width);
+  image.index_limit = source.points.extent(0);
+  if (options.with_index) {
+    image.storage.fit(exec, image.index, "quadriga::depth::index", camera.height, camera.width);
+    render_into<std::uint64_t>(exec, source, viewpoint, image, options, nearest, workspace);
+  } else {
+    image.index = {};
+    render_into<std::uint32_t>(exec, source, viewpoint, image, options, nearest, workspace);
+  }
 }
 
 }  // namespace depth
@@ -121,24 +161,13 @@ void render_into(const Space& exec, const PointSource& source, const Viewpoint& 
 template <class Space>
 void render(const Space& exec, const PointSource& source, const Viewpoint& viewpoint,
             DepthImage<Space>& image, const RenderOptions& options, Workspace<Space>& workspace) {
-  const Region region("quadriga::depth::render");
-  const Camera& camera = viewpoint.camera;
-  depth::check_points("render_depth", source.points);
-  depth::check_camera("render_depth", camera);
-  depth::check_pose("render_depth", "camera_from_world", viewpoint.camera_from_world.matrix);
-  depth::check_options(options);
-  image.storage.fit(exec, image.depth, "quadriga::depth::depth", camera.height, camera.width);
-  image.index_limit = source.points.extent(0);
-  if (options.with_index) {
-    image.storage.fit(exec, image.index, "quadriga::depth::index", camera.height, camera.width);
-    depth::render_into<std::uint64_t>(exec, source, viewpoint, image, options, workspace);
-  } else {
-    image.index = {};
-    depth::render_into<std::uint32_t>(exec, source, viewpoint, image, options, workspace);
-  }
+  depth::render_share(exec, source, viewpoint, image, options, nullptr, workspace);
 }
 
 #define QUADRIGA_INSTANTIATE(Space)                                                            \
+  template void depth::render_share(const Space&, const PointSource&, const Viewpoint&,        \
+                                    DepthImage<Space>&, const RenderOptions&,                  \
+                                    depth::NearestDepths*, Workspace<Space>&);                 \
   template void render(const Space&, const PointSource&, const Viewpoint&, DepthImage<Space>&, \
                        const RenderOptions&, Workspace<Space>&);
 QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
