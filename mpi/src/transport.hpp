@@ -35,13 +35,16 @@ Span<T> take_together(Ranks& ranks, Scratch<Space>& scratch, std::int64_t count)
 template <class Space, class T, class Transfer>
 void with_staging(const Space& exec, const Ranks& ranks, Span<const T> outgoing, Span<T> incoming,
                   const Transfer& transfer) {
+  // An empty array can have the address of the next, which MPI would take for aliasing.
+  if (outgoing.size == 0) outgoing.data = nullptr;
   if (!is_gpu<Space> || ranks.gpu_aware()) {
     fence(exec, "quadriga::mpi::before_transfer");
     return transfer(outgoing.data, incoming.data);
   }
+  const bool in_place = outgoing.data == incoming.data;
   std::vector<T> from = to_host(exec, outgoing);
-  std::vector<T> apart(outgoing.data == incoming.data ? 0 : incoming.size);
-  T* const to = outgoing.data == incoming.data ? from.data() : apart.data();
+  std::vector<T> apart(in_place ? 0 : incoming.size);
+  T* const to = in_place ? from.data() : apart.data();
   transfer(from.data(), to);
   copy_from_host(exec, incoming.data, to, incoming.size);
 }
