@@ -27,7 +27,7 @@ void for_each_walker(const char* label, const Space& exec, Index count, const Bo
     for_each(label, exec, warps * warp_size<Space>,
              SpreadOverWarps<Body>{body, count, warps, warp_size<Space>});
   } else {
-    for_each_task(label, exec, count, body);
+    for_each(label, exec, count, body);
   }
 }
 
