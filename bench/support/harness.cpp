@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
+#include <iostream>
+#include <quadriga/error.hpp>
 #include <vector>
 
 namespace quadriga::bench {
@@ -66,8 +68,13 @@ int run_benchmarks(int argc, char** argv, const std::map<std::string, std::strin
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   for (const auto& [key, value] : context) benchmark::AddCustomContext(key, value);
-  for (const auto add_benchmarks : registrations()) add_benchmarks();
-  benchmark::RunSpecifiedBenchmarks();
+  try {
+    for (const auto add_benchmarks : registrations()) add_benchmarks();
+    benchmark::RunSpecifiedBenchmarks();
+  } catch (const Error& error) {  // such as a file missing from QUADRIGA_DATA_DIR
+    std::cerr << "quadriga_bench: " << error.what() << '\n';
+    return 2;
+  }
   return 0;
 }
 
