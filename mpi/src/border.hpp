@@ -53,9 +53,20 @@ struct BorderTest {
   Span<const Share> shares;
   int self;
 
+  /// The points are in input order, so a CPU would wait for nearly each one.
+  QUADRIGA_INLINE void fetch_points(Index t) const {
+    const Reals<2>& xy = mesh.points.coordinates;
+    QUADRIGA_UNROLL
+    for (int k = 0; k < 3; ++k) {
+      const std::int64_t offset = mesh.vertex(t, k) * xy.doubles.stride[0];
+      prefetch(xy.floats ? static_cast<const void*>(xy.floats + offset) : xy.doubles.data + offset);
+    }
+  }
+
   /// Calls visit(vertex, rank) for the vertices of triangle t that other ranks need on its account.
   template <class Visit>
   QUADRIGA_INLINE void for_triangle(Index t, const Visit& visit) const {
+    fetch_points(min(t + 32, mesh.triangle_count() - 1));
     const Disc disc(mesh.point(t, 0), mesh.point(t, 1), mesh.point(t, 2));
     if (disc.is_within(shares[self])) return;
     for (int rank = 0; rank < shares.size; ++rank) {
