@@ -5,7 +5,9 @@
 
 namespace quadriga::cli {
 
-void Report::add(const std::string& name, const Value& value) { entries_.emplace_back(name, value); }
+void Report::add(const std::string& name, const Value& value) {
+  entries_.emplace_back(name, value);
+}
 
 void Report::print(bool json) const {
   using Json = nlohmann::ordered_json;

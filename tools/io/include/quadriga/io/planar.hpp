@@ -12,7 +12,8 @@ namespace quadriga::io {
 Array<double> read_planar_points(const std::string& path);
 Array<double> parse_planar_points(std::string_view bytes, const std::string& file_name);
 
-/// Writes (t, 3) `triangles` of (n, 2) `points` as npy, csv, ply, obj, vtk or png, by the extension.
+/// Writes (t, 3) `triangles` of (n, 2) `points` as npy, csv, ply, obj, vtk or png, by the
+/// extension.
 void write_mesh(const std::string& path, const Array<double>& points,
                 const Array<std::int32_t>& triangles);
 
