@@ -15,9 +15,9 @@ METHOD = """\
 `./run bench` writes this page with `bench/report.py`; [benchmarks.md](benchmarks.md) has the
 commands, the cases and the peers. A time is the median of warm, fenced calls on input that is
 already in the backend's memory. Beside it stands the time of the fastest peer of that kind on the
-same machine over ours, so more than 1x is a win, and, where memory is the limit, the share of a copy's
-rate that the necessary bytes reach. All contenders of a case that can be compared gave the same
-result.
+same machine over ours, so more than 1x is a win, and, where memory is the limit, the share of a
+copy's rate that the necessary bytes reach. All contenders of a case that can be compared gave the
+same result.
 """
 
 
