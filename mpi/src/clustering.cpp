@@ -65,8 +65,8 @@ struct PackCell {
 template <class Space>
 Route route_to_owners(const Space& exec, Ranks& ranks, Strided<const std::uint32_t, 1> module,
                       std::int64_t total, Scratch<Space>& scratch, Workspace<Space>& workspace) {
-  auto sample =
-      shared_sample<std::uint32_t>(exec, ranks, module.extent[0], total, module, workspace);
+  auto sample = shared_sample<std::uint32_t>(exec, ranks, module.extent[0],
+                                             splitter_stride(ranks, total), module, workspace);
   std::sort(sample.begin(), sample.end());
   std::vector<std::uint32_t> host_firsts;
   for (int rank = 1; rank < ranks.count(); ++rank)

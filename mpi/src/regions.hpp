@@ -2,53 +2,12 @@
 #pragma once
 
 #include <algorithm>
-#include <quadriga/backends/atomics.hpp>
 
-#include "predicates.hpp"
+#include "share.hpp"
 #include "transport.hpp"
 #include "unsupported_point.hpp"
 
 namespace quadriga::detail::delaunay {
-
-/// What a rank holds. Without points, its box is inside out.
-struct Share {
-  Point low{HUGE_VAL, HUGE_VAL}, high{-HUGE_VAL, -HUGE_VAL};
-  std::int64_t count = 0;
-  std::int64_t first_bad = max_index;
-
-  QUADRIGA_INLINE void add(const Share& other) {
-    low = {min(low.x, other.low.x), min(low.y, other.low.y)};
-    high = {max(high.x, other.high.x), max(high.y, other.high.y)};
-    count += other.count;
-    first_bad = min(first_bad, other.first_bad);
-  }
-  bool touches(const Share& other) const {
-    return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y &&
-           other.low.y <= high.y;
-  }
-};
-
-struct Site {
-  double x, y;
-  std::int64_t id;
-};
-
-/// Points with global ids that ascend: the caller's own, or `sites` that have arrived.
-struct Sites {
-  PointSource points;
-  std::int64_t first_id;
-  const Site* sites = nullptr;
-
-  static Sites of(Span<const Site> array) {
-    constexpr std::int64_t stride = sizeof(Site) / sizeof(double);
-    return {{{{reinterpret_cast<const double*>(array.data), {array.size, 2}, {stride, 1}}}},
-            0,
-            array.data};
-  }
-  QUADRIGA_INLINE Index size() const { return static_cast<Index>(points.size()); }
-  QUADRIGA_INLINE std::int64_t id(Index i) const { return sites ? sites[i].id : first_id + i; }
-  QUADRIGA_INLINE Site operator()(Index i) const { return {points[i].x, points[i].y, id(i)}; }
-};
 
 template <class Space>
 Share measure_share(const Space& exec, PointSource points, Workspace<Space>& workspace) {
@@ -60,7 +19,7 @@ Share measure_share(const Space& exec, PointSource points, Workspace<Space>& wor
         Share share;
         for (auto i = blocks.begin(block), end = blocks.end(block); i < end; ++i) {
           const Point p = points[i];
-          share.add({p, p, 1, is_supported(p) ? max_index : i});
+          share.add({{p, p}, 1, is_supported(p) ? max_index : i});
         }
         parts[block] = share;
       });
@@ -73,7 +32,7 @@ inline bool are_balanced_regions(const std::vector<Share>& shares, std::int64_t 
   for (std::size_t a = 0; a < shares.size(); ++a) {
     if (4 * shares[a].count * static_cast<std::int64_t>(shares.size()) > 5 * total) return false;
     for (std::size_t b = 0; b < a; ++b) {
-      if (shares[a].touches(shares[b])) return false;
+      if (shares[a].box.squared_gap(shares[b].box) == 0) return false;
     }
   }
   return true;
@@ -93,7 +52,7 @@ struct Split {
 inline void bisect(Site* begin, Site* end, int first_rank, int end_rank,
                    std::vector<Split>& splits) {
   if (end_rank - first_rank < 2 || begin == end) return;
-  Share box;
+  Box box;
   for (const Site* site = begin; site != end; ++site)
     box.add({{site->x, site->y}, {site->x, site->y}});
   const bool by_y = box.high.y - box.low.y > box.high.x - box.low.x;
@@ -110,8 +69,8 @@ inline void bisect(Site* begin, Site* end, int first_rank, int end_rank,
 template <class Space>
 Sites move_to_regions(const Space& exec, Ranks& ranks, Sites input, std::int64_t total,
                       Scratch<Space>& scratch, Workspace<Space>& workspace) {
-  std::vector<Site> sample =
-      shared_sample<Site>(exec, ranks, input.size(), total, input, workspace);
+  std::vector<Site> sample = shared_sample<Site>(exec, ranks, input.size(),
+                                                 splitter_stride(ranks, total), input, workspace);
   const int count = ranks.count();
   std::vector<Split> host_splits(count);
   bisect(sample.data(), sample.data() + sample.size(), 0, count, host_splits);
@@ -135,7 +94,7 @@ Sites move_to_regions(const Space& exec, Ranks& ranks, Sites input, std::int64_t
 }
 
 struct Regions {
-  Sites own;
+  Sites own;                  ///< In order of their ids.
   std::vector<Share> shares;  ///< The boxes' interiors are disjoint.
   std::int64_t total = 0;
 };

@@ -115,11 +115,16 @@ void send(const Space& exec, Ranks& ranks, const Route& route, const Item& item,
   exchange<Space, T>(exec, ranks, packed, route.outgoing, arrived, route.incoming);
 }
 
-/// Every rank gets the same sample of all ranks' items, about 512 for each rank.
+/// About 512 samples for each rank balance a partition to a few percent.
+inline std::int64_t splitter_stride(const Ranks& ranks, std::int64_t total) {
+  return total / (std::int64_t{512} * ranks.count());
+}
+
+/// Every rank gets the same sample: one of each `stride` of every rank's items.
 template <class T, class Space, class Item>
-std::vector<T> shared_sample(const Space& exec, Ranks& ranks, std::int64_t own, std::int64_t total,
+std::vector<T> shared_sample(const Space& exec, Ranks& ranks, std::int64_t own, std::int64_t stride,
                              const Item& item, Workspace<Space>& workspace) {
-  const std::int64_t stride = max<std::int64_t>(total / (512 * ranks.count()), 1);
+  stride = max<std::int64_t>(stride, 1);
   Scratch scratch(exec, workspace);
   const auto sample = scratch.template take<T>(divide_up(own, stride));
   for_each(

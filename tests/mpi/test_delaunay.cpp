@@ -76,6 +76,60 @@ TEST_CASE("regions are balanced, and only border points leave them") {
   });
 }
 
+TEST_CASE("borders are exact for small sets of awkward points") {
+  std::mt19937_64 random(8);
+  const auto between = [&](int low, int high) {
+    return std::uniform_int_distribution(low, high)(random);
+  };
+  for (int trial = 0; trial < 120; ++trial) {
+    const int side = between(1, 12), exponent = between(-140, 200), kind = trial % 4;
+    const double tilt = std::ldexp(1, -between(30, 56));
+    std::vector<double> xy;
+    for (int left = between(1, 150); left > 0; --left) {
+      double x = between(1, side), y = between(1, side);
+      if (kind == 1) y += tilt * x;                                         // nearly cocircular
+      if (kind == 2) x += tilt * between(0, 3), y += tilt * between(0, 3);  // nearly equal
+      if (kind == 3) x = std::ldexp(x, between(-45, 45));                   // needles and flat caps
+      xy.insert(xy.end(), {std::ldexp(x, exponent), std::ldexp(y, exponent)});
+    }
+    INFO("trial " << trial);
+    const auto own = share_of(xy, all_shares[trial % 3], 2);
+    on_each_space([&](auto exec) { check_part(exec, own); });
+  }
+}
+
+TEST_CASE("neither distant ranks nor nearly equal points widen the exchange") {
+  on_each_space([](auto exec) {
+    constexpr int side = 100;
+    std::vector<double> grid = planar_points("grid", side * side);
+    for (std::size_t i = 0; i < grid.size(); i += 2) grid[i] += side * own_rank();
+    const auto part = check_part(exec, grid);
+    const int neighbours = (own_rank() > 0) + (own_rank() + 1 < rank_count());
+    CHECK(part.points.extent(0) - part.owned_points <= 1.2 * side * neighbours);
+
+    std::vector<double> twins = planar_points("uniform", 10000, 1 + own_rank());
+    for (std::size_t i = 0; i < twins.size(); i += 4) {
+      twins[i + 2] = std::nextafter(twins[i] += own_rank(), HUGE_VAL);
+      twins[i + 3] = twins[i + 1];
+    }
+    CHECK(check_part(exec, twins).bytes_sent < 24 * 10000 / 10);
+  });
+}
+
+TEST_CASE("a reused part has the same rows on every backend") {
+  const auto own = share_of(planar_points("clusters", 9000), Shares::even, 2);
+  same_on_each_space([&](auto exec) {
+    mpi::MeshPart<decltype(exec)> part;
+    Workspace<decltype(exec)> workspace;
+    for (const auto& xy : {planar_points("grid", 50), own})
+      mpi::triangulate(exec, MPI_COMM_WORLD, upload(exec, xy, xy.size() / 2, 2), part, {},
+                       workspace);
+    const auto fresh = mpi::triangulate(exec, MPI_COMM_WORLD, upload(exec, own, own.size() / 2, 2));
+    CHECK(same_bits(download(exec, part.triangles), download(exec, fresh.triangles)));
+    return download(exec, part.local_triangles);
+  });
+}
+
 TEST_CASE("a bad point on one rank is an error on all") {
   on_each_space([](auto exec) {
     std::vector<double> xy = planar_points("uniform", 30, 1 + own_rank());

@@ -17,9 +17,7 @@ void rank_triangles(const Space& exec, Strategy strategy, HalfEdges mesh, Status
                     Span<Index> rank, Workspace<Space>& workspace) {
   for_each(
       "quadriga::delaunay::extract::flag", exec, rank.size, KOKKOS_LAMBDA(Index t) {
-        const auto origin = [&](int corner) { return mesh.origin(half_edge(t, corner)); };
-        rank[t] = t < used_places(*status) &&
-                  (!strategy.for_many_threads || (origin(0) | origin(1) | origin(2)) >= 0);
+        rank[t] = t < used_places(*status) && !(strategy.for_many_threads && mesh.is_ghost(t));
       });
   for_each(
       "quadriga::delaunay::extract::ghosts", exec, strategy.for_many_threads ? 0 : 1,

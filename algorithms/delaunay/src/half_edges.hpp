@@ -59,6 +59,11 @@ struct HalfEdges {
   QUADRIGA_INLINE Index twin(Index edge) const { return at(edge).twin; }
   QUADRIGA_INLINE Note& note(Index triangle) const { return triangles[triangle].note; }
 
+  QUADRIGA_INLINE bool is_ghost(Index triangle) const {
+    const HalfEdge* const edges = triangles[triangle].edges;
+    return (edges[0].origin | edges[1].origin | edges[2].origin) < 0;
+  }
+
   QUADRIGA_INLINE void join(Index edge, Index other) const {
     at(edge).twin = other;
     at(other).twin = edge;

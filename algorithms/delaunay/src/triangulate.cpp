@@ -5,6 +5,7 @@
 #include "merge_zones.hpp"
 #include "sort_by_buckets.hpp"
 #include "sort_by_radix.hpp"
+#include "stages.hpp"
 #include "unsupported_point.hpp"
 
 namespace quadriga::detail::delaunay {
@@ -90,11 +91,26 @@ void extract(const Space& exec, Strategy strategy, PointSource points, HalfEdges
   }
 }
 
+/// The most that the stages hold at once. In one block, each can reuse what the last has left.
+inline std::int64_t scratch_bytes(Plan plan) {
+  constexpr std::int64_t per_point =
+      sizeof(Point) + 2 * sizeof(Index) + 2 * sizeof(Triangle) + sizeof(Corner);
+  constexpr std::int64_t per_subset = sizeof(Subset) + sizeof(Extremes);
+  return per_point * plan.points + per_subset * (plan.max_subsets() + plan.max_zones()) +
+         std::int64_t{sizeof(Cut)} * max_cuts(plan) + (1 << 14);
+}
+
 template <class Space>
-void build_mesh(const Space& exec, Plan plan, Strategy strategy, PointSource points,
-                Mesh<Space>& mesh, Workspace<Space>& workspace) {
+Triangulation run_stages(const Space& exec, PointSource points, std::int64_t subsets,
+                         Strategy strategy, Scratch<Space>& scratch, Workspace<Space>& workspace) {
+  if (points.size() > max_points)
+    fail("points: ", points.size(), " are more than the limit of ", max_points);
+  if (subsets < 0) fail("options.subsets: ", subsets, " is negative");
+  if (points.size() == 0) return {};
+
+  const Plan plan = make_plan(points.size(), subsets);
   const Index n = plan.points;
-  Scratch scratch(exec, workspace);
+  Scratch<Space>(exec, workspace).template take<char>(scratch_bytes(plan));
   Status* const status = scratch.template take<Status>(1).data;
   const SortedPoints sorted{scratch.template take<Point>(n), scratch.template take<Index>(n),
                             scratch.template take<Index>(n),
@@ -106,35 +122,25 @@ void build_mesh(const Space& exec, Plan plan, Strategy strategy, PointSource poi
 
   const HalfEdges edges{sorted.points, scratch.template take<Triangle>(2 * n), {}};
   join_all(exec, plan, strategy, edges, layout, status, workspace);
-  extract(exec, strategy, points, edges, sorted, status, mesh, workspace);
-}
-
-/// The most that the stages hold at once. In one block, each can reuse what the last has left.
-inline std::int64_t scratch_bytes(Plan plan) {
-  constexpr std::int64_t per_point =
-      sizeof(Point) + 2 * sizeof(Index) + 2 * sizeof(Triangle) + sizeof(Corner);
-  constexpr std::int64_t per_subset = sizeof(Subset) + sizeof(Extremes);
-  return per_point * plan.points + per_subset * (plan.max_subsets() + plan.max_zones()) +
-         std::int64_t{sizeof(Cut)} * max_cuts(plan) + (1 << 14);
+  return {edges, sorted, status};
 }
 
 template <class Space>
 void triangulate(const Space& exec, PointSource points, Mesh<Space>& mesh,
                  const TriangulationOptions& options, Workspace<Space>& workspace,
                  Strategy strategy) {
-  if (points.size() > max_points)
-    fail("points: ", points.size(), " are more than the limit of ", max_points);
-  if (options.subsets < 0) fail("options.subsets: ", options.subsets, " is negative");
-  if (points.size() == 0) return size_mesh(exec, mesh, 0, 0, 0);
-
   const Region region("quadriga::delaunay");
-  const Plan plan = make_plan(points.size(), options.subsets);
   const Scratch whole_call(exec, workspace);
-  Scratch<Space>(exec, workspace).template take<char>(scratch_bytes(plan));
-  build_mesh(exec, plan, strategy, points, mesh, workspace);
+  {
+    Scratch scratch(exec, workspace);
+    const auto [edges, sorted, status] =
+        run_stages(exec, points, options.subsets, strategy, scratch, workspace);
+    if (!status) return size_mesh(exec, mesh, 0, 0, 0);
+    extract(exec, strategy, points, edges, sorted, status, mesh, workspace);
+  }
   if (options.canonical_order)
-    order_canonically(exec, plan.points, as_span(mesh.triangles), as_span(mesh.neighbours),
-                      workspace);
+    order_canonically(exec, static_cast<Index>(points.size()), as_span(mesh.triangles),
+                      as_span(mesh.neighbours), workspace);
 }
 
 template <class Space>
@@ -144,6 +150,8 @@ void triangulate(const Space& exec, PointSource points, Mesh<Space>& mesh,
 }
 
 #define QUADRIGA_INSTANTIATE(Space)                                                               \
+  template Triangulation run_stages(const Space&, PointSource, std::int64_t, Strategy,            \
+                                    Scratch<Space>&, Workspace<Space>&);                          \
   template void triangulate(const Space&, PointSource, Mesh<Space>&, const TriangulationOptions&, \
                             Workspace<Space>&);                                                   \
   template void triangulate(const Space&, PointSource, Mesh<Space>&, const TriangulationOptions&, \

@@ -1,0 +1,116 @@
+// Writes a rank's MeshPart from its two patches. A triangle is taken from the outer one if its
+// smallest id is a border vertex, and else from the inner one.
+#pragma once
+
+#include <quadriga/mpi/delaunay.hpp>
+
+#include "border.hpp"
+
+namespace quadriga::detail::delaunay {
+
+QUADRIGA_INLINE int smallest_corner(const Patch& patch, Index t) {
+  const auto id = [&](int k) { return patch.sites.id(patch.site(t, k)); };
+  const std::int64_t a = id(0), b = id(1), c = id(2);
+  return ((b < a) & (b < c)) + 2 * ((c < a) & (c < b));
+}
+
+struct Selection {
+  Patch patch;
+  Marks left_out;
+  Span<const Index> row_of;  ///< Each site's row of MeshPart::points; empty if that is its index.
+};
+
+template <class Space>
+Selection select_at_border(const Space& exec, Patch outer, Rim rim, Index owned,
+                           Scratch<Space>& scratch) {
+  const Marks left_out = take_marks(exec, outer.places(), scratch);
+  for_each(
+      "quadriga::mpi::delaunay::select", exec, outer.places(), KOKKOS_LAMBDA(Index t) {
+        if (outer.edges.is_ghost(t) || !rim.is_border(outer.site(t, smallest_corner(outer, t))))
+          left_out.add<Space>(t);
+      });
+  const auto row_of = scratch.template take<Index>(outer.sites.size());
+  for_each(
+      "quadriga::mpi::delaunay::rows", exec, row_of.size, KOKKOS_LAMBDA(Index site) {
+        row_of[site] = site < rim.size() ? rim.own_site[site] : owned + site - rim.size();
+      });
+  return {outer, left_out, row_of};
+}
+
+template <class Space>
+void write_selected(const Space& exec, Selection from, Index first_row,
+                    mpi::MeshPart<Space>& part) {
+  const auto ids = as_span(part.triangles);
+  const auto rows = as_span(part.local_triangles);
+  for_each(
+      "quadriga::mpi::delaunay::triangles", exec, from.patch.places(), KOKKOS_LAMBDA(Index t) {
+        if (from.left_out.has(t)) return;
+        const std::int64_t row = first_row + t - from.left_out.count_below(t);
+        const int first = smallest_corner(from.patch, t);
+        QUADRIGA_UNROLL
+        for (int k = 0; k < 3; ++k) {
+          const Index site = from.patch.site(t, (first + k) % 3);
+          ids[3 * row + k] = from.patch.sites.id(site);
+          rows[3 * row + k] = from.row_of.size == 0 ? site : from.row_of[site];
+        }
+      });
+}
+
+template <class Space>
+void write_points(const Space& exec, PointSource points, Index first_row,
+                  mpi::MeshPart<Space>& part) {
+  const auto xy = as_span(part.points);
+  for_each(
+      "quadriga::mpi::delaunay::points", exec, points.size(), KOKKOS_LAMBDA(Index i) {
+        const Point p = points[i];
+        xy[2 * (first_row + i)] = p.x, xy[2 * (first_row + i) + 1] = p.y;
+      });
+}
+
+template <class Space>
+void write_part(const Space& exec, Selection inner, Selection outer, Sites received,
+                mpi::MeshPart<Space>& part, Workspace<Space>& workspace) {
+  const Index from_inner = inner.patch.places() - number_marks(exec, inner.left_out, workspace);
+  const Index count =
+      from_inner + outer.patch.places() - number_marks(exec, outer.left_out, workspace);
+  const Index owned = inner.patch.sites.size();
+  part.storage.fit(exec, part.triangles, "quadriga::mpi::delaunay::triangles", count);
+  part.storage.fit(exec, part.local_triangles, "quadriga::mpi::delaunay::local_triangles", count);
+  part.storage.fit(exec, part.points, "quadriga::mpi::delaunay::points", owned + received.size());
+  part.owned_points = owned;
+  write_selected(exec, inner, 0, part);
+  write_selected(exec, outer, from_inner, part);
+  write_points(exec, inner.patch.sites.points, 0, part);
+  write_points(exec, received.points, owned, part);
+}
+
+template <class Space>
+void sort_rows(const Space& exec, mpi::MeshPart<Space>& part, int id_bits,
+               Workspace<Space>& workspace) {
+  const auto ids = as_span(part.triangles);
+  const auto rows = as_span(part.local_triangles);
+  const std::int64_t count = ids.size / 3;
+  Scratch scratch(exec, workspace);
+  auto order = take_key_values<std::uint64_t>(scratch, count);
+  auto spare = take_key_values<std::uint64_t>(scratch, count);
+  const auto old_ids = scratch.template take<std::int64_t>(ids.size);
+  const auto old_rows = scratch.template take<Index>(ids.size);
+  for (int column = 1; column >= 0; --column) {
+    for_each(
+        "quadriga::mpi::delaunay::keys", exec, count, KOKKOS_LAMBDA(Index t) {
+          if (column == 1) order.values[t] = t;
+          order.keys[t] = ids[3 * order.values[t] + column];
+        });
+    sort_pairs(exec, order, spare, 0, id_bits, workspace);
+  }
+  for_each(
+      "quadriga::mpi::delaunay::copy", exec, ids.size,
+      KOKKOS_LAMBDA(Index i) { old_ids[i] = ids[i], old_rows[i] = rows[i]; });
+  for_each(
+      "quadriga::mpi::delaunay::reorder", exec, ids.size, KOKKOS_LAMBDA(Index i) {
+        const Index from = 3 * order.values[i / 3] + i % 3;
+        ids[i] = old_ids[from], rows[i] = old_rows[from];
+      });
+}
+
+}  // namespace quadriga::detail::delaunay
