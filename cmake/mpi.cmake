@@ -1,4 +1,6 @@
-set(MPI_CXX_SKIP_MPICXX ON)
+if(PROJECT_IS_TOP_LEVEL) # else it would change the MPI::MPI_CXX of the user's project
+  set(MPI_CXX_SKIP_MPICXX ON)
+endif()
 find_package(MPI QUIET COMPONENTS CXX GLOBAL)
 if(NOT MPI_CXX_FOUND)
   message(STATUS "Quadriga: no MPI, so no quadriga::mpi")

@@ -24,7 +24,7 @@ Scaling bands(int shares) {
           },
           [=, band = mpi::GridBand(exec, MPI_COMM_WORLD, support::upload_volume(exec, energy.unary),
                                    energy.pairwise)] {
-            return mpi::sample(exec, band, state->shared, options, state->workspace);
+            return mpi::sample(exec, band, state->shared, options, state->workspace).bytes_sent;
           }};
 }
 
@@ -39,7 +39,8 @@ Scaling chains(int ranks, int shares) {
           },
           [=] {
             return mpi::sample(exec, MPI_COMM_WORLD, model, state->shared, {{sweeps, each * ranks}},
-                               state->workspace);
+                               state->workspace)
+                .bytes_sent;
           }};
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <quadriga/mpi/clustering.hpp>
 
+#include "digest.hpp"
 #include "transport.hpp"
 
 namespace quadriga::detail::clustering {
@@ -31,9 +32,12 @@ ModuleRange measure_range(const Space& exec, Strided<const std::uint32_t, 1> mod
 }
 
 inline bool are_separate(std::vector<ModuleRange> ranges) {
+  ranges.erase(
+      std::remove_if(ranges.begin(), ranges.end(), [](auto range) { return range.cells == 0; }),
+      ranges.end());
   std::sort(ranges.begin(), ranges.end(), [](auto a, auto b) { return a.first < b.first; });
   for (std::size_t k = 1; k < ranges.size(); ++k) {
-    if (ranges[k].cells > 0 && ranges[k].first <= ranges[k - 1].last) return false;
+    if (ranges[k].first <= ranges[k - 1].last) return false;
   }
   return true;
 }
@@ -72,8 +76,7 @@ Route route_to_owners(const Space& exec, Ranks& ranks, Strided<const std::uint32
   for (int rank = 1; rank < ranks.count(); ++rank)
     host_firsts.push_back(sample[sample.size() * rank / ranks.count()]);
   const auto firsts = to_space(exec, host_firsts, scratch);
-  KeyValues<std::uint32_t> items;
-  ranks.together([&] { items = take_key_values<std::uint32_t>(scratch, module.extent[0]); });
+  const auto items = take_key_values<std::uint32_t>(scratch, module.extent[0]);
   for_each(
       "quadriga::mpi::clustering::destinations", exec, module.extent[0], KOKKOS_LAMBDA(Index i) {
         items.keys[i] =
@@ -88,7 +91,7 @@ Cells<Space> move_cells(const Space& exec, Ranks& ranks, const Route& route,
                         const CellArrays& cells, Scratch<Space>& scratch,
                         Workspace<Space>& workspace) {
   const std::int64_t count = route.arrivals();
-  const auto arrived = take_together<TravellingCell>(ranks, scratch, count);
+  const auto arrived = scratch.template take<TravellingCell>(count);
   send(exec, ranks, route, PackCell{cells}, arrived, workspace);
   const auto view = [](const auto* data, std::int64_t size, std::int64_t stride) {
     return Kokkos::View<decltype(data), Kokkos::LayoutStride, typename Space::memory_space,
@@ -102,7 +105,7 @@ Cells<Space> move_cells(const Space& exec, Ranks& ranks, const Route& route,
     moved.set_geometry(
         view(cells.geometry.data, cells.geometry.extent[0], cells.geometry.stride[0]));
   if (cells.has_times) {
-    const auto times = take_together<std::int64_t>(ranks, scratch, count);
+    const auto times = scratch.template take<std::int64_t>(count);
     send(exec, ranks, route, cells.time, times, workspace);
     moved.set_times(view(times.data, count, 1));
   }
@@ -120,8 +123,8 @@ void make_global(const Space& exec, Span<const Index> labels, std::int64_t first
 template <class Space>
 void return_labels(const Space& exec, Ranks& ranks, const Route& route, Span<const Index> local,
                    std::int64_t first_id, Span<std::int64_t> labels, Scratch<Space>& scratch) {
-  const auto outgoing = take_together<std::int64_t>(ranks, scratch, local.size);
-  const auto returned = take_together<std::int64_t>(ranks, scratch, labels.size);
+  const auto outgoing = scratch.template take<std::int64_t>(local.size);
+  const auto returned = scratch.template take<std::int64_t>(labels.size);
   make_global(exec, local, first_id, outgoing);
   exchange<Space, std::int64_t>(exec, ranks, outgoing, route.incoming, returned, route.outgoing);
   const auto order = route.order;
@@ -132,30 +135,48 @@ void return_labels(const Space& exec, Ranks& ranks, const Route& route, Span<con
 
 inline std::vector<double> settings_of(const CellArrays& cells, const ClusterOptions& options) {
   const auto number = [](auto value) { return static_cast<double>(value); };
-  return {number(cells.has_times),        number(cells.geometry.extent[0]),
-          number(options.connectivity),   number(options.time_window.value_or(-1)),
-          number(options.duplicates),     options.min_value,
-          number(options.min_size),       options.min_charge,
-          number(options.binary_weights), number(options.variance)};
+  return {number(cells.has_times),
+          number(cells.has_geometry),
+          number(options.connectivity),
+          number(options.time_window.has_value()),
+          number(options.time_window.value_or(0) >> 32),
+          number(options.time_window.value_or(0) & UINT32_MAX),
+          number(options.duplicates),
+          options.min_value,
+          number(options.min_size),
+          options.min_charge,
+          number(options.binary_weights),
+          number(options.variance)};
 }
 
-}  // namespace quadriga::detail::clustering
+/// Field by field, because the padding may differ.
+struct GeometryWords {
+  Strided<const ModuleGeometry, 1> geometry;
 
-namespace quadriga::mpi {
+  QUADRIGA_INLINE std::uint64_t operator[](std::int64_t i) const {
+    const ModuleGeometry& module = geometry(i);
+    std::uint64_t word = module.is_measured[0] + 2 * module.is_measured[1];
+    const auto add = [&](const auto& values) {
+      for (const double value : values) word = mix(word, bit_cast<std::uint64_t>(value + 0.0));
+    };
+    add(module.origin), add(module.pitch), add(module.centre);
+    add(module.axis[0]), add(module.axis[1]);
+    return word;
+  }
+};
 
 template <class Space>
-void find_clusters(const Space& exec, const Communicator& communicator, const Cells<Space>& cells,
-                   ClustersPart<Space>& part, const ClusterOptions& options,
-                   Workspace<Space>& workspace) {
-  using namespace detail;
-  using namespace detail::clustering;
-  const Region region("quadriga::mpi::clustering");
+void find_part(const Space& exec, Ranks& ranks, const Cells<Space>& cells,
+               mpi::ClustersPart<Space>& part, const ClusterOptions& options,
+               Workspace<Space>& workspace) {
   const CellArrays& arrays = cells.arrays();
-  Ranks ranks(communicator);
   Scratch scratch(exec, workspace);
-  ranks.together([&] { check_lengths(arrays); });
-  ranks.require_same("clustering: the options, the geometry's size or the use of times",
+  check_lengths(arrays);
+  ranks.require_same("the options of find_clusters, or in having times or a geometry",
                      settings_of(arrays, options));
+  if (arrays.has_geometry)
+    ranks.require_same("the geometry", digest_of(exec, GeometryWords{arrays.geometry},
+                                                 arrays.geometry.extent[0], workspace));
   const auto ranges = ranks.gather_all(measure_range(exec, arrays.module, workspace));
   const bool stay = are_separate(ranges);
 
@@ -166,11 +187,8 @@ void find_clusters(const Space& exec, const Communicator& communicator, const Ce
   const Cells<Space> own =
       stay ? cells : move_cells(exec, ranks, route, arrays, scratch, workspace);
   auto& local = part.storage.template keep<Clusters<Space>>("local");
-  ranks.together([&] {
-    quadriga::find_clusters(exec, own, local, options, workspace);
-    part.storage.fit(exec, part.labels, "quadriga::mpi::clustering::labels",
-                     arrays.module.extent[0]);
-  });
+  quadriga::find_clusters(exec, own, local, options, workspace);
+  part.storage.fit(exec, part.labels, "quadriga::mpi::clustering::labels", arrays.module.extent[0]);
 
   const auto counts = ranks.gather_all(static_cast<std::int64_t>(local.measurements.extent(0)));
   part.measurements = local.measurements;
@@ -187,7 +205,20 @@ void find_clusters(const Space& exec, const Communicator& communicator, const Ce
                   scratch);
   }
   fence(exec, "quadriga::mpi::clustering");
-  part.bytes_sent = ranks.bytes_sent();
+}
+
+}  // namespace quadriga::detail::clustering
+
+namespace quadriga::mpi {
+
+template <class Space>
+void find_clusters(const Space& exec, const Communicator& communicator, const Cells<Space>& cells,
+                   ClustersPart<Space>& part, const ClusterOptions& options,
+                   Workspace<Space>& workspace) {
+  const detail::Region region("quadriga::mpi::clustering");
+  part.bytes_sent = detail::Ranks::run(communicator, [&](detail::Ranks& ranks) {
+    detail::clustering::find_part(exec, ranks, cells, part, options, workspace);
+  });
 }
 
 #define QUADRIGA_INSTANTIATE(Space)                                                   \

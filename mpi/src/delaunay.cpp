@@ -9,9 +9,8 @@ namespace quadriga::detail::delaunay {
 
 /// The rim's sites, with room for `more` after them.
 template <class Space>
-Span<Site> extend_rim(const Space& exec, Ranks& ranks, Rim rim, std::int64_t more,
-                      Scratch<Space>& scratch) {
-  const auto sites = take_together<Site>(ranks, scratch, rim.size() + more);
+Span<Site> extend_rim(const Space& exec, Rim rim, std::int64_t more, Scratch<Space>& scratch) {
+  const auto sites = scratch.template take<Site>(rim.size() + more);
   for_each(
       "quadriga::mpi::delaunay::copy_rim", exec, rim.size(),
       KOKKOS_LAMBDA(Index i) { sites[i] = rim.sites[i]; });
@@ -27,18 +26,41 @@ Span<Site> exchange_borders(const Space& exec, Ranks& ranks, Rim rim, Surroundin
   const std::vector<Site> guards = shared_sample<Site>(
       exec, ranks, rim.size(), divide_up(rim.size(), guards_per_rank), own, workspace);
   const auto guard_count = static_cast<std::int64_t>(guards.size());
-  const auto guarded = extend_rim(exec, ranks, rim, guard_count, scratch);
+  const auto guarded = extend_rim(exec, rim, guard_count, scratch);
   copy_from_host(exec, guarded.data + rim.size(), guards.data(), guard_count);
 
-  KeyValues<std::uint32_t> needed;
-  ranks.together([&] {
-    needed = address_border(exec, rim, Sites::of(guarded), surroundings, ranks.count(), scratch,
-                            workspace);
-  });
+  const auto needed = address_border(exec, rim, Sites::of(guarded), surroundings, ranks.count(),
+                                     scratch, workspace);
   const Route route = plan_route(exec, ranks, needed, scratch, workspace);
-  const auto sites = extend_rim(exec, ranks, rim, route.arrivals(), scratch);
+  const auto sites = extend_rim(exec, rim, route.arrivals(), scratch);
   send(exec, ranks, route, own, sites.subspan(rim.size(), route.arrivals()), workspace);
   return sites;
+}
+
+template <class Space>
+void build_part(const Space& exec, Ranks& ranks, PointSource points, mpi::MeshPart<Space>& part,
+                const TriangulationOptions& options, Workspace<Space>& workspace) {
+  Scratch scratch(exec, workspace);
+  const Regions regions = settle_regions(exec, ranks, points, scratch, workspace);
+  const Surroundings surroundings{
+      regions.shares[ranks.self()].box,
+      to_space(exec, peers_by_distance(regions.shares, ranks.self()), scratch)};
+  const Patch inner = make_patch(exec, regions.own, options.subsets, scratch, workspace);
+  const Marks left_out = take_marks(exec, inner.places(), scratch);
+  const Rim rim = find_rim(exec, inner, surroundings, left_out, scratch, workspace);
+
+  const Span<Site> sites = exchange_borders(exec, ranks, rim, surroundings, scratch, workspace);
+  const Patch outer = make_patch(exec, Sites::of(sites), 0, scratch, workspace);
+  write_part(exec, {inner, left_out, {}},
+             select_at_border(exec, outer, rim, regions.own.size(), scratch),
+             Sites::of(sites.subspan(rim.size(), sites.size - rim.size())), part, workspace);
+  if (options.canonical_order) sort_rows(exec, part, bit_width(regions.total), workspace);
+  fence(exec, "quadriga::mpi::delaunay");
+
+  std::int64_t totals[] = {inner.vertices(), static_cast<std::int64_t>(part.triangles.extent(0))};
+  ranks.reduce(totals, 2, MPI_SUM);
+  part.global_distinct_points = totals[0];
+  part.global_triangles = totals[1];
 }
 
 template <class Space>
@@ -46,34 +68,9 @@ void triangulate_across(const Space& exec, const mpi::Communicator& communicator
                         PointSource points, mpi::MeshPart<Space>& part,
                         const TriangulationOptions& options, Workspace<Space>& workspace) {
   const Region region("quadriga::mpi::delaunay");
-  Ranks ranks(communicator);
-  Scratch scratch(exec, workspace);
-  const Regions regions = settle_regions(exec, ranks, points, scratch, workspace);
-
-  Surroundings surroundings{regions.shares[ranks.self()].box, {}};
-  Selection inner{};
-  Rim rim;
-  ranks.together([&] {
-    surroundings.peers = to_space(exec, peers_by_distance(regions.shares, ranks.self()), scratch);
-    inner.patch = make_patch(exec, regions.own, options.subsets, scratch, workspace);
-    inner.left_out = take_marks(exec, inner.patch.places(), scratch);
-    rim = find_rim(exec, inner.patch, surroundings, inner.left_out, scratch, workspace);
+  part.bytes_sent = Ranks::run(communicator, [&](Ranks& ranks) {
+    build_part(exec, ranks, points, part, options, workspace);
   });
-  const Span<Site> sites = exchange_borders(exec, ranks, rim, surroundings, scratch, workspace);
-  ranks.together([&] {
-    const Patch outer = make_patch(exec, Sites::of(sites), 0, scratch, workspace);
-    write_part(exec, inner, select_at_border(exec, outer, rim, regions.own.size(), scratch),
-               Sites::of(sites.subspan(rim.size(), sites.size - rim.size())), part, workspace);
-    if (options.canonical_order) sort_rows(exec, part, bit_width(regions.total), workspace);
-    fence(exec, "quadriga::mpi::delaunay");
-  });
-
-  std::int64_t totals[] = {inner.patch.vertices(),
-                           static_cast<std::int64_t>(part.triangles.extent(0))};
-  ranks.reduce(totals, 2, MPI_SUM);
-  part.global_distinct_points = totals[0];
-  part.global_triangles = totals[1];
-  part.bytes_sent = ranks.bytes_sent();
 }
 
 #define QUADRIGA_INSTANTIATE(Space)                                                     \

@@ -35,15 +35,21 @@ inline std::vector<double> settings_of(const Viewpoint& viewpoint, const RenderO
                                options.splat_size,
                                number(filter.radius),
                                filter.margin,
-                               number(root.value_or(-1))};
+                               number(root.has_value()),
+                               number(root.value_or(0))};
   settings.insert(settings.end(), std::begin(camera.distortion), std::end(camera.distortion));
+  for (const auto& row : viewpoint.camera_from_world.matrix.rows)
+    settings.insert(settings.end(), std::begin(row), std::end(row));
   return settings;
 }
 
 template <class Space>
 void reduce_indices(const Space& exec, Ranks& ranks, const DepthImage<Space>& own,
-                    Span<const std::int32_t> nearest, Span<std::int64_t> index, int root) {
-  const std::int64_t first = Ranks::sum(ranks.gather_all(own.index_limit), ranks.self());
+                    Span<const std::int32_t> nearest, mpi::GlobalImage<Space>& image, int root) {
+  const std::vector<std::int64_t> limits = ranks.gather_all(own.index_limit);
+  const std::int64_t first = image.first_index = Ranks::sum(limits, ranks.self());
+  image.index_limit = Ranks::sum(limits, ranks.count());
+  const auto index = as_span(image.index);
   const auto own_depth = as_span(own.depth);
   const auto own_index = as_span(own.index);
   // Shifted into the negatives, so that no_point, which is -1, loses to every point.
@@ -68,11 +74,40 @@ void combine(const Space& exec, Ranks& ranks, const DepthImage<Space>& own,
       "quadriga::mpi::depth::keys", exec, nearest.size,
       KOKKOS_LAMBDA(Index pixel) { nearest[pixel] = nearness_key(depth[pixel]); });
   reduce(exec, ranks, nearest, MPI_MIN, with_index ? Ranks::everyone : root);
-  if (with_index) reduce_indices(exec, ranks, own, nearest, as_span(image.index), root);
+  image.first_index = image.index_limit = 0;
+  if (with_index) reduce_indices(exec, ranks, own, nearest, image, root);
   for_each(
       "quadriga::mpi::depth::depths", exec, nearest.size,
       KOKKOS_LAMBDA(Index pixel) { depth[pixel] = depth_of(nearest[pixel]); });
   image.depth = own.depth;
+}
+
+template <class Space>
+void render_globally(const Space& exec, Ranks& ranks, const PointSource& source,
+                     const Viewpoint& viewpoint, mpi::GlobalImage<Space>& image,
+                     const RenderOptions& options, mpi::Root root, Workspace<Space>& workspace) {
+  if (root && (*root < 0 || *root >= ranks.count()))
+    fail("render_depth: root is ", *root, ", but there are ", ranks.count(), " ranks");
+  ranks.require_same("the viewpoint, the options or the root of render_depth",
+                     settings_of(viewpoint, options, root));
+
+  Scratch scratch(exec, workspace);
+  auto& own = image.storage.template keep<DepthImage<Space>>("own");
+  NearestDepths scene;
+  if (options.occlusion_filter) {
+    render_share(exec, source, viewpoint, own, options, &scene, workspace);
+    ranks.reduce(scene.data(), static_cast<std::int64_t>(scene.size()), MPI_MIN);
+  }
+  render_share(exec, source, viewpoint, own, options, &scene, workspace);
+  image.storage.fit(exec, image.index, "quadriga::mpi::depth::index", own.index.extent(0),
+                    own.index.extent(1));
+  combine(exec, ranks, own, image, root.value_or(Ranks::everyone),
+          scratch.template take<std::int32_t>(own.depth.size()));
+  fence(exec, "quadriga::mpi::depth");
+  if (root && *root != ranks.self()) {
+    image.depth = {};
+    image.index = {};
+  }
 }
 
 }  // namespace quadriga::detail::depth
@@ -85,36 +120,9 @@ void render_across(const Space& exec, const mpi::Communicator& communicator,
                    mpi::GlobalImage<Space>& image, const RenderOptions& options, mpi::Root root,
                    Workspace<Space>& workspace) {
   const Region region("quadriga::mpi::depth");
-  Ranks ranks(communicator);
-  ranks.require_same("render_depth: the camera, the options or the root",
-                     depth::settings_of(viewpoint, options, root));
-  if (root && (*root < 0 || *root >= ranks.count()))
-    fail("render_depth: root is ", *root, ", but there are ", ranks.count(), " ranks");
-
-  Scratch scratch(exec, workspace);
-  auto& own = image.storage.template keep<DepthImage<Space>>("own");
-  depth::NearestDepths scene;
-  const auto render_own = [&] {
-    depth::render_share(exec, source, viewpoint, own, options, &scene, workspace);
-  };
-  if (options.occlusion_filter) {
-    ranks.together(render_own);
-    ranks.reduce(scene.data(), static_cast<std::int64_t>(scene.size()), MPI_MIN);
-  }
-  Span<std::int32_t> nearest;
-  ranks.together([&] {
-    render_own();
-    nearest = scratch.template take<std::int32_t>(own.depth.size());
-    image.storage.fit(exec, image.index, "quadriga::mpi::depth::index", own.index.extent(0),
-                      own.index.extent(1));
+  image.bytes_sent = Ranks::run(communicator, [&](Ranks& ranks) {
+    depth::render_globally(exec, ranks, source, viewpoint, image, options, root, workspace);
   });
-  depth::combine(exec, ranks, own, image, root.value_or(Ranks::everyone), nearest);
-  fence(exec, "quadriga::mpi::depth");
-  if (root && *root != ranks.self()) {
-    image.depth = {};
-    image.index = {};
-  }
-  image.bytes_sent = ranks.bytes_sent();
 }
 
 #define QUADRIGA_INSTANTIATE(Space)                                                             \

@@ -9,8 +9,7 @@
 namespace quadriga::detail::delaunay {
 
 QUADRIGA_INLINE int smallest_corner(const Patch& patch, Index t) {
-  const auto id = [&](int k) { return patch.sites.id(patch.site(t, k)); };
-  const std::int64_t a = id(0), b = id(1), c = id(2);
+  const std::int64_t a = patch.id(t, 0), b = patch.id(t, 1), c = patch.id(t, 2);
   return ((b < a) & (b < c)) + 2 * ((c < a) & (c < b));
 }
 
@@ -50,7 +49,7 @@ void write_selected(const Space& exec, Selection from, Index first_row,
         QUADRIGA_UNROLL
         for (int k = 0; k < 3; ++k) {
           const Index site = from.patch.site(t, (first + k) % 3);
-          ids[3 * row + k] = from.patch.sites.id(site);
+          ids[3 * row + k] = from.patch.id(t, (first + k) % 3);
           rows[3 * row + k] = from.row_of.size == 0 ? site : from.row_of[site];
         }
       });

@@ -1,26 +1,47 @@
 // Keeps the ranks of an MRF run in step.
 #pragma once
 
-#include <quadriga/mrf/options.hpp>
+#include <quadriga/detail/mrf/field.hpp>
 
+#include "digest.hpp"
 #include "ranks.hpp"
 
 namespace quadriga::detail::mrf {
 
-inline std::vector<double> own_settings(const quadriga::mrf::SampleOptions& options) {
-  return {options.temperature, 1.0 * options.burn_in.value_or(-1), 1.0 * options.keep_every,
+struct FloatBits {
+  const float* values;
+
+  QUADRIGA_INLINE std::uint64_t operator[](std::int64_t i) const {
+    return bit_cast<std::uint32_t>(values[i] + 0.0F);  // -0 becomes 0
+  }
+};
+
+template <class Space>
+std::uint64_t digest_of_costs(const Space& exec, Span<const float> costs,
+                              Workspace<Space>& workspace) {
+  return digest_of(exec, FloatBits{costs.data}, costs.size, workspace);
+}
+
+template <class Space>
+std::vector<double> settings_of(const SampleOptions& options, const Samples<Space>& samples) {
+  const int burn_in = options.start == Start::resume ? samples.burn_in
+                                                     : options.burn_in.value_or(options.sweeps / 5);
+  return {options.temperature, 1.0 * burn_in, 1.0 * options.keep_every,
           options.marginals ? 1.0 : 0.0};
 }
 
-inline std::vector<double> own_settings(const quadriga::mrf::AnnealOptions& options) {
+template <class Space>
+std::vector<double> settings_of(const AnnealOptions& options, const Annealing<Space>&) {
   return {options.temperature.value_or(-1), options.decay.value_or(-1)};
 }
 
-/// Checks that all ranks have the same options and, to resume, have done the same `sweeps`. The
-/// options returned stop on all ranks at once.
-template <class Options>
-Options agreed(Ranks& ranks, const Options& options, int sweeps) {
-  std::vector<double> settings = own_settings(options);
+/// Checks that all ranks have the same options and, to resume, have come equally far. The options
+/// returned stop on all ranks at once, and report the least energy of the ranks with
+/// `knows_energy`.
+template <class Space, class Options, class Result>
+Options agreed(Ranks& ranks, Field<Space>& field, const Options& options, const Result& result,
+               bool knows_energy) {
+  std::vector<double> settings = settings_of(options, result);
   const std::int64_t integers[] = {options.sweeps,
                                    options.chains,
                                    options.segment,
@@ -29,38 +50,23 @@ Options agreed(Ranks& ranks, const Options& options, int sweeps) {
                                    static_cast<int>(options.start),
                                    static_cast<std::uint32_t>(options.seed),
                                    static_cast<std::uint32_t>(options.seed >> 32),
-                                   options.start == quadriga::mrf::Start::resume ? sweeps : 0};
+                                   options.start == Start::resume ? result.sweeps : 0};
   settings.insert(settings.end(), std::begin(integers), std::end(integers));
-  ranks.require_same("mrf options", settings);
+  ranks.require_same("the options of the MRF run, or the run to resume", settings);
+  field.on_start = [&ranks] { ranks.agree(); };  // before any rank overwrites its chains
 
   int reports = options.progress ? 1 : 0;
   ranks.reduce(&reports, 1, MPI_MAX);
   if (reports == 0) return options;
   Options collective = options;
-  collective.progress = [&ranks, own = options.progress](const quadriga::mrf::Progress& progress) {
-    int stops = 0;
-    ranks.together([&] { stops = own && !own(progress); });
+  collective.progress = [&ranks, knows_energy, own = options.progress](Progress progress) {
+    if (!knows_energy) progress.energy = HUGE_VAL;
+    ranks.reduce(&progress.energy, 1, MPI_MIN);
+    int stops = own && !own(progress);
     ranks.reduce(&stops, 1, MPI_MAX);
     return stops == 0;
   };
   return collective;
-}
-
-/// Calls solve(), and has the ranks agree on its input when the field starts, or when it throws
-/// before that.
-template <class Field, class Solve>
-void solve_together(Ranks& ranks, Field& field, const Solve& solve) {
-  bool started = false;
-  field.on_start = [&] {
-    started = true;
-    ranks.together([] {});
-  };
-  try {
-    solve();
-  } catch (...) {
-    if (started) throw;
-    ranks.together([] { throw; });
-  }
 }
 
 }  // namespace quadriga::detail::mrf

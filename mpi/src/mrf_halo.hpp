@@ -63,7 +63,7 @@ class Halo {
                     size, planes, size);
     }
     with_staging<Space, T>(exec, ranks, outgoing, incoming, [&](const T* from, T* to) {
-      ranks.exchange(from, sent_, to, received_, item * sizeof(T));
+      ranks.exchange(from, sent_, to, received_, item * sizeof(T), Partners::few);
     });
     packed = incoming.data;
     for (int rank = 0, row = 0; rank < ranks.count(); packed += received_[rank++] * item) {
@@ -77,7 +77,7 @@ class Halo {
   template <class T, class Space, class Array>
   Span<T> extend(const Space& exec, Ranks& ranks, const Array& array, std::int64_t rows,
                  int columns, Scratch<Space>& scratch, Workspace<Space>& workspace) const {
-    const auto window = take_together<T>(ranks, scratch, height() * columns);
+    const auto window = scratch.template take<T>(height() * columns);
     const auto inner = window.subspan((own_begin - begin) * columns, own() * columns);
     for_each(
         "quadriga::mpi::mrf::pack", exec, inner.size, KOKKOS_LAMBDA(Index i) {

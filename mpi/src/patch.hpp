@@ -10,7 +10,8 @@ namespace quadriga::detail::delaunay {
 struct Patch {
   Sites sites;
   HalfEdges edges;
-  Span<const Index> site_of;  ///< By vertex.
+  Span<const Index> site_of;     ///< By vertex.
+  Span<const std::int64_t> ids;  ///< By vertex; empty if they follow from `site_of`.
 
   QUADRIGA_INLINE Index vertices() const { return static_cast<Index>(site_of.size); }
   /// Triangles and ghosts.
@@ -18,16 +19,24 @@ struct Patch {
   QUADRIGA_INLINE Index site(Index t, int k) const {
     return site_of[edges.origin(half_edge(t, k))];
   }
+  QUADRIGA_INLINE std::int64_t id(Index t, int k) const {
+    return ids.size > 0 ? ids[edges.origin(half_edge(t, k))] : sites.first_id + site(t, k);
+  }
 };
 
 /// The sites must have been checked. Blocks.
 template <class Space>
 Patch make_patch(const Space& exec, Sites sites, std::int64_t subsets, Scratch<Space>& scratch,
                  Workspace<Space>& workspace) {
-  const auto [edges, sorted, status] =
+  const Triangulation whole =
       run_stages(exec, sites.points, subsets, Strategy{is_gpu<Space>}, scratch, workspace);
-  const Index vertices = status ? read_back(exec, status).distinct_points : 0;
-  return {sites, edges, sorted.input_index.subspan(0, vertices)};
+  const Index vertices = whole.status ? read_back(exec, whole.status).distinct_points : 0;
+  const auto site_of = whole.sorted.input_index.subspan(0, vertices);
+  const auto ids = scratch.template take<std::int64_t>(sites.sites ? vertices : 0);
+  for_each(
+      "quadriga::mpi::delaunay::ids", exec, ids.size,
+      KOKKOS_LAMBDA(Index vertex) { ids[vertex] = sites.id(site_of[vertex]); });
+  return {sites, whole.edges, site_of, ids};
 }
 
 }  // namespace quadriga::detail::delaunay

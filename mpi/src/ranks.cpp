@@ -1,6 +1,7 @@
 #include "ranks.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <numeric>
 
 namespace quadriga::detail {
@@ -11,6 +12,7 @@ struct ItemType {
   MPI_Datatype type = MPI_DATATYPE_NULL;
 
   explicit ItemType(std::size_t bytes) {
+    if (bytes > INT_MAX) fail("a row of ", bytes, " bytes is too long to send");
     MPI_Type_contiguous(static_cast<int>(bytes), MPI_BYTE, &type);
     MPI_Type_commit(&type);
   }
@@ -23,67 +25,106 @@ std::vector<int> offsets_of(const std::vector<int>& counts) {
   return offsets;
 }
 
+struct Cause {
+  std::string message;
+  bool is_bad_input = false;
+};
+
+Cause cause_of(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const std::exception& error) {
+    return {error.what(), dynamic_cast<const Error*>(&error) != nullptr};
+  } catch (...) {
+    return {"an exception of an unknown type"};
+  }
+}
+
 }  // namespace
 
 Ranks::Ranks(const mpi::Communicator& communicator) : communicator_(communicator) {
-  int initialised = 0;
+  int initialised = 0, finalised = 0, joins_two_groups = 0;
   MPI_Initialized(&initialised);
+  MPI_Finalized(&finalised);
   if (!initialised) fail("communicator: MPI_Init has not been called");
+  if (finalised) fail("communicator: MPI_Finalize has been called");
   if (communicator.handle == MPI_COMM_NULL) fail("communicator: it is MPI_COMM_NULL");
+  check(MPI_Comm_test_inter(communicator.handle, &joins_two_groups));
+  if (joins_two_groups) fail("communicator: it is an intercommunicator; merge it first");
   MPI_Comm_rank(communicator.handle, &self_);
   MPI_Comm_size(communicator.handle, &count_);
 }
 
-void Ranks::agree_on(const std::exception_ptr& failure) {
+Ranks::~Ranks() {
+  if (duplicate_ != MPI_COMM_NULL) MPI_Comm_free(&duplicate_);
+}
+
+/// MPI returns errors only if the caller has asked it to; by default it aborts.
+void Ranks::check(int code) {
+  if (code == MPI_SUCCESS) return;
+  is_over_ = true;
+  char text[MPI_MAX_ERROR_STRING] = {};
+  int length = 0;
+  MPI_Error_string(code, text, &length);
+  throw std::runtime_error(std::string("MPI failed: ") + text);
+}
+
+void Ranks::agree(const std::exception_ptr& failure) {
   int first = failure ? self_ : count_;
-  reduce(&first, 1, MPI_MIN);
+  check(MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, communicator_.handle));
   if (first == count_) return;
 
-  std::string message;
-  int header[2] = {};  // the message's length, and whether it is about bad input
-  try {
-    if (self_ == first) std::rethrow_exception(failure);
-  } catch (const std::exception& error) {
-    message = "rank " + std::to_string(first) + ": " + error.what();
-    header[0] = static_cast<int>(message.size());
-    header[1] = dynamic_cast<const Error*>(&error) != nullptr;
-  }
-  MPI_Bcast(header, 2, MPI_INT, first, communicator_.handle);
+  is_over_ = true;
+  const Cause own = failure ? cause_of(failure) : Cause();
+  std::string message = "rank " + std::to_string(first) + ": " + own.message;
+  int header[] = {static_cast<int>(message.size()), own.is_bad_input};
+  check(MPI_Bcast(header, 2, MPI_INT, first, communicator_.handle));
   message.resize(header[0]);
-  MPI_Bcast(message.data(), header[0], MPI_CHAR, first, communicator_.handle);
+  check(MPI_Bcast(message.data(), header[0], MPI_CHAR, first, communicator_.handle));
+  if (failure && !own.is_bad_input) std::rethrow_exception(failure);
   if (header[1]) throw Error(message);
   throw std::runtime_error(message);
 }
 
 void Ranks::require_same(const char* what, const std::vector<double>& values) {
-  const auto hash = std::hash<std::string_view>()(
-      {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double)});
-  const auto all = gather_all(hash);
+  std::vector<double> plain = values;
+  for (double& value : plain) value += 0.0;  // -0 becomes 0
+  require_same(what, std::hash<std::string_view>()({reinterpret_cast<const char*>(plain.data()),
+                                                    plain.size() * sizeof(double)}));
+}
+
+void Ranks::require_same(const char* what, std::uint64_t digest) {
+  const auto all = gather_all(digest);
   const auto odd =
       std::find_if(all.begin(), all.end(), [&](auto other) { return other != all[0]; });
-  if (odd != all.end()) fail(what, ": rank ", odd - all.begin(), " differs from rank 0");
+  if (odd == all.end()) return;
+  is_over_ = true;
+  fail("rank ", odd - all.begin(), ": differs from rank 0 in ", what);
 }
 
 void Ranks::gather_all_bytes(const void* own, void* all, const std::vector<int>& counts,
                              std::size_t item_bytes) {
   const ItemType item(item_bytes);
-  MPI_Allgatherv(own, counts[self_], item.type, all, counts.data(), offsets_of(counts).data(),
-                 item.type, communicator_.handle);
+  const std::vector<int> offsets = offsets_of(counts);
+  agree();
+  check(MPI_Allgatherv(own, counts[self_], item.type, all, counts.data(), offsets.data(), item.type,
+                       communicator_.handle));
   if (count_ > 1) bytes_sent_ += static_cast<std::int64_t>(counts[self_] * item_bytes);
 }
 
 void Ranks::reduce_bytes(void* values, std::int64_t size, MPI_Datatype type, std::size_t item_bytes,
                          MPI_Op operation, int root) {
   if (count_ == 1) return;
+  agree();
   constexpr std::int64_t piece = std::int64_t{1} << 27;
   for (std::int64_t begin = 0; begin < size; begin += piece) {
     void* const part = static_cast<char*>(values) + begin * item_bytes;
     const auto items = static_cast<int>(std::min(piece, size - begin));
     if (root == everyone) {
-      MPI_Allreduce(MPI_IN_PLACE, part, items, type, operation, communicator_.handle);
+      check(MPI_Allreduce(MPI_IN_PLACE, part, items, type, operation, communicator_.handle));
     } else {
-      MPI_Reduce(self_ == root ? MPI_IN_PLACE : part, self_ == root ? part : nullptr, items, type,
-                 operation, root, communicator_.handle);
+      check(MPI_Reduce(self_ == root ? MPI_IN_PLACE : part, self_ == root ? part : nullptr, items,
+                       type, operation, root, communicator_.handle));
     }
   }
   bytes_sent_ += static_cast<std::int64_t>(size * item_bytes);
@@ -91,17 +132,38 @@ void Ranks::reduce_bytes(void* values, std::int64_t size, MPI_Datatype type, std
 
 std::vector<int> Ranks::incoming_counts(const std::vector<int>& outgoing) {
   std::vector<int> incoming(count_);
-  MPI_Alltoall(outgoing.data(), 1, MPI_INT, incoming.data(), 1, MPI_INT, communicator_.handle);
+  agree();
+  check(
+      MPI_Alltoall(outgoing.data(), 1, MPI_INT, incoming.data(), 1, MPI_INT, communicator_.handle));
   bytes_sent_ += (count_ - 1) * std::int64_t{sizeof(int)};
   return incoming;
 }
 
 void Ranks::exchange(const void* outgoing, const std::vector<int>& outgoing_counts, void* incoming,
-                     const std::vector<int>& incoming_counts, std::size_t item_bytes) {
+                     const std::vector<int>& incoming_counts, std::size_t item_bytes,
+                     Partners partners) {
   const ItemType item(item_bytes);
-  MPI_Alltoallv(outgoing, outgoing_counts.data(), offsets_of(outgoing_counts).data(), item.type,
-                incoming, incoming_counts.data(), offsets_of(incoming_counts).data(), item.type,
-                communicator_.handle);
+  const std::vector<int> from = offsets_of(outgoing_counts), to = offsets_of(incoming_counts);
+  std::vector<MPI_Request> requests;
+  requests.reserve(partners == Partners::few ? 2 * count_ : 0);
+  agree();
+  if (partners == Partners::many) {
+    check(MPI_Alltoallv(outgoing, outgoing_counts.data(), from.data(), item.type, incoming,
+                        incoming_counts.data(), to.data(), item.type, communicator_.handle));
+  } else {
+    // MPI_Alltoallv may send every other rank a message, even an empty one.
+    if (duplicate_ == MPI_COMM_NULL) check(MPI_Comm_dup(communicator_.handle, &duplicate_));
+    for (int rank = 0; rank < count_; ++rank) {
+      if (incoming_counts[rank] > 0)
+        check(MPI_Irecv(static_cast<char*>(incoming) + to[rank] * item_bytes, incoming_counts[rank],
+                        item.type, rank, 0, duplicate_, &requests.emplace_back()));
+      if (outgoing_counts[rank] > 0)
+        check(MPI_Isend(static_cast<const char*>(outgoing) + from[rank] * item_bytes,
+                        outgoing_counts[rank], item.type, rank, 0, duplicate_,
+                        &requests.emplace_back()));
+    }
+    check(MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE));
+  }
   bytes_sent_ += (sum(outgoing_counts, count_) - outgoing_counts[self_]) *
                  static_cast<std::int64_t>(item_bytes);
 }

@@ -1,4 +1,7 @@
-// The communication of one call, on host memory. Collectives cannot meet the caller's messages.
+// The communication of one call, on host memory. It cannot meet the caller's messages.
+//
+// Before each transfer, and when the call ends, the ranks agree that none has failed. So a rank may
+// throw anywhere: it joins the agreement at which the others are waiting, and they throw too.
 #pragma once
 
 #include <cstdint>
@@ -18,32 +21,42 @@ MPI_Datatype mpi_type() {
   return sizeof(T) == 4 ? MPI_UINT32_T : MPI_UINT64_T;
 }
 
+/// With how many other ranks each has items to exchange.
+enum class Partners { many, few };
+
 class Ranks {
  public:
   static constexpr int everyone = -1;
 
-  explicit Ranks(const mpi::Communicator& communicator);
+  /// Calls work(ranks), and returns the bytes that this rank handed to MPI for others; a collective
+  /// counts its contribution once. If any rank throws, all throw the error of the lowest such rank,
+  /// except that a rank keeps an exception of its own that is not an Error.
+  template <class Work>
+  static std::int64_t run(const mpi::Communicator& communicator, const Work& work) {
+    Ranks ranks(communicator);
+    try {
+      work(ranks);
+    } catch (...) {
+      if (ranks.is_over_) throw;
+      ranks.agree(std::current_exception());
+    }
+    ranks.agree();
+    return ranks.bytes_sent_;
+  }
+
+  Ranks(const Ranks&) = delete;
+  Ranks& operator=(const Ranks&) = delete;
 
   int self() const { return self_; }
   int count() const { return count_; }
   bool gpu_aware() const { return communicator_.gpu_aware; }
-  /// What this rank has handed to MPI for others; a collective counts its contribution once.
-  std::int64_t bytes_sent() const { return bytes_sent_; }
 
-  /// Runs local work. If it throws on any rank, all throw the error of the lowest such rank.
-  template <class Work>
-  void together(Work&& work) {
-    std::exception_ptr failure;
-    try {
-      work();
-    } catch (...) {
-      failure = std::current_exception();
-    }
-    agree_on(failure);
-  }
+  /// Throws if any rank has failed.
+  void agree(const std::exception_ptr& failure = {});
 
-  /// Throws on all ranks unless they pass the same values.
+  /// Throws unless all ranks pass the same values.
   void require_same(const char* what, const std::vector<double>& values);
+  void require_same(const char* what, std::uint64_t digest);
 
   template <class T>
   std::vector<T> gather_all(const T& value) {
@@ -72,7 +85,8 @@ class Ranks {
 
   /// Items are grouped by rank on both sides.
   void exchange(const void* outgoing, const std::vector<int>& outgoing_counts, void* incoming,
-                const std::vector<int>& incoming_counts, std::size_t item_bytes);
+                const std::vector<int>& incoming_counts, std::size_t item_bytes,
+                Partners partners = Partners::many);
 
   /// The sum of the first `end` counts.
   template <class T>
@@ -83,17 +97,21 @@ class Ranks {
   }
 
  private:
-  void agree_on(const std::exception_ptr& failure);
+  explicit Ranks(const mpi::Communicator& communicator);
+  ~Ranks();
+
+  void check(int code);
   void gather_all_bytes(const void* own, void* all, const std::vector<int>& counts,
                         std::size_t item_bytes);
   void reduce_bytes(void* values, std::int64_t size, MPI_Datatype type, std::size_t item_bytes,
                     MPI_Op operation, int root);
 
   mpi::Communicator communicator_;
-
+  MPI_Comm duplicate_ = MPI_COMM_NULL;  // for point-to-point messages, made on first use
   int self_ = 0;
   int count_ = 0;
   std::int64_t bytes_sent_ = 0;
+  bool is_over_ = false;  // all know of a failure, or MPI itself has failed
 };
 
 }  // namespace quadriga::detail

@@ -76,8 +76,7 @@ Sites move_to_regions(const Space& exec, Ranks& ranks, Sites input, std::int64_t
   bisect(sample.data(), sample.data() + sample.size(), 0, count, host_splits);
   const auto splits = to_space(exec, host_splits, scratch);
 
-  KeyValues<std::uint32_t> items;
-  ranks.together([&] { items = take_key_values<std::uint32_t>(scratch, input.size()); });
+  const auto items = take_key_values<std::uint32_t>(scratch, input.size());
   for_each(
       "quadriga::mpi::delaunay::destinations", exec, input.size(), KOKKOS_LAMBDA(Index i) {
         int first = 0, end = count;
@@ -88,7 +87,7 @@ Sites move_to_regions(const Space& exec, Ranks& ranks, Sites input, std::int64_t
         items.keys[i] = first, items.values[i] = i;
       });
   const Route route = plan_route(exec, ranks, items, scratch, workspace);
-  const auto arrived = take_together<Site>(ranks, scratch, route.arrivals());
+  const auto arrived = scratch.template take<Site>(route.arrivals());
   send(exec, ranks, route, input, arrived, workspace);
   return Sites::of(arrived);
 }
@@ -102,14 +101,11 @@ struct Regions {
 template <class Space>
 Regions settle_regions(const Space& exec, Ranks& ranks, PointSource points, Scratch<Space>& scratch,
                        Workspace<Space>& workspace) {
-  Share own;
-  ranks.together([&] {
-    check_columns(points, "points");
-    if (points.size() >= max_index) fail("points: ", points.size(), " are too many for one rank");
-    own = measure_share(exec, points, workspace);
-    if (own.first_bad != max_index)
-      fail_on_unsupported(exec, "points", points, own.first_bad, workspace);
-  });
+  check_columns(points, "points");
+  if (points.size() >= max_index) fail("points: ", points.size(), " are too many for one rank");
+  const Share own = measure_share(exec, points, workspace);
+  if (own.first_bad != max_index)
+    fail_on_unsupported(exec, "points", points, own.first_bad, workspace);
   Regions regions{{points, 0}, ranks.gather_all(own)};
   std::int64_t& total = regions.total;
   for (int rank = 0; rank < ranks.count(); total += regions.shares[rank++].count) {

@@ -22,14 +22,6 @@ Span<const T> to_space(const Space& exec, const std::vector<T>& host, Scratch<Sp
   return array;
 }
 
-/// A large array, whose allocation may fail on some ranks only.
-template <class T, class Space>
-Span<T> take_together(Ranks& ranks, Scratch<Space>& scratch, std::int64_t count) {
-  Span<T> array;
-  ranks.together([&] { array = scratch.template take<T>(count); });
-  return array;
-}
-
 /// Calls transfer(from, to) with pointers that MPI can use, once `outgoing` is ready. The two
 /// arrays may be one.
 template <class Space, class T, class Transfer>
@@ -69,11 +61,8 @@ struct Route {
 template <class Space>
 Route plan_route(const Space& exec, Ranks& ranks, KeyValues<std::uint32_t> items,
                  Scratch<Space>& scratch, Workspace<Space>& workspace) {
-  Route route;
-  ranks.together([&] {
-    auto spare = take_key_values<std::uint32_t>(scratch, items.keys.size);
-    sort_pairs(exec, items, spare, 0, bit_width(ranks.count() - 1), workspace);
-  });
+  auto spare = take_key_values<std::uint32_t>(scratch, items.keys.size);
+  sort_pairs(exec, items, spare, 0, bit_width(ranks.count() - 1), workspace);
   const auto counts = scratch.template take<int>(ranks.count());
   for_each(
       "quadriga::mpi::count_destinations", exec, counts.size, KOKKOS_LAMBDA(Index rank) {
@@ -83,13 +72,10 @@ Route plan_route(const Space& exec, Ranks& ranks, KeyValues<std::uint32_t> items
         };
         counts[rank] = begin(rank + 1) - begin(rank);
       });
-  route.order = items.values;
-  route.outgoing = to_host(exec, counts);
+  Route route{items.values, to_host(exec, counts), {}};
   route.incoming = ranks.incoming_counts(route.outgoing);
-  ranks.together([&] {
-    if (route.arrivals() > max_index)
-      fail(route.arrivals(), " items would arrive, too many for one rank");
-  });
+  if (route.arrivals() > max_index)
+    fail(route.arrivals(), " items would arrive, too many for one rank");
   return route;
 }
 
@@ -108,7 +94,7 @@ void send(const Space& exec, Ranks& ranks, const Route& route, const Item& item,
           Workspace<Space>& workspace) {
   Scratch scratch(exec, workspace);
   const auto order = route.order;
-  const auto packed = take_together<T>(ranks, scratch, order.size);
+  const auto packed = scratch.template take<T>(order.size);
   for_each(
       "quadriga::mpi::pack", exec, order.size,
       KOKKOS_LAMBDA(Index i) { packed[i] = item(order[i]); });

@@ -53,4 +53,30 @@ std::vector<T> gathered(const std::vector<T>& own) {
 /// How the message of an error on the last rank begins, on every rank.
 inline std::string from_last_rank() { return "rank " + std::to_string(rank_count() - 1) + ": "; }
 
+/// Fails each allocation of call() in turn, on the last rank only. All ranks must throw each time.
+template <class Call>
+void check_failing_allocations(const Call& call) {
+  static int countdown;
+  const bool is_last = own_rank() == rank_count() - 1;
+  int failures = 0;
+  for (bool threw = true; threw; failures += threw) {
+    countdown = is_last ? failures : -1;
+    Kokkos::Tools::Experimental::set_allocate_data_callback(
+        [](Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t) {
+          if (std::strncmp(label, "quadriga::", 10) == 0 && countdown-- == 0)
+            throw std::bad_alloc();
+        });
+    threw = false;
+    try {
+      call();
+    } catch (const std::exception& error) {
+      threw = true;
+      CHECK(is_last == (dynamic_cast<const std::bad_alloc*>(&error) != nullptr));
+    }
+    Kokkos::Tools::Experimental::set_allocate_data_callback(nullptr);
+    CHECK(gathered<int>({threw}) == std::vector<int>(rank_count(), threw));
+  }
+  CHECK(failures > 1);
+}
+
 }  // namespace quadriga::test

@@ -104,8 +104,34 @@ TEST_CASE("a bad cell or option on one rank is an error on all") {
     ClusterOptions options;
     options.min_size = 1 + own_rank();
     if (rank_count() > 1)
-      CHECK_ERROR(across_ranks(exec, hits, options), "rank 1 differs from rank 0");
+      CHECK_ERROR(across_ranks(exec, hits, options), "rank 1: differs from rank 0 in the options");
     if (own_rank() == 0) hits[5].module = 999;
     CHECK_ERROR(across_ranks(exec, hits, {}), "module 999");
+  });
+}
+
+TEST_CASE("an empty rank does not hide that others share the last module") {
+  const Kokkos::DefaultExecutionSpace exec;
+  const std::size_t count = own_rank() == 1 ? 0 : 1;
+  const auto all = [&](auto value) { return upload(exec, std::vector(count, value)); };
+  const auto module = all(UINT32_MAX), column = all(5U), row = all(own_rank() / 2U);
+  const auto value = all(1.0F);
+  const auto part =
+      mpi::find_clusters(exec, MPI_COMM_WORLD, Cells(exec, module, column, row, value));
+  CHECK(part.global_clusters == 1);
+  CHECK(download(exec, part.labels) == std::vector<std::int64_t>(count, 0));
+}
+
+TEST_CASE("a clustering ends on all ranks if one has another geometry or no memory") {
+  const Kokkos::DefaultExecutionSpace exec;
+  with_cells(exec, random_hits(3000, 0, 10), [&](auto cells) {
+    check_failing_allocations([&] { mpi::find_clusters(exec, MPI_COMM_WORLD, cells); });
+    std::vector<ModuleGeometry> table(10);
+    table[9].axis[1][2] = own_rank() == 1;
+    const auto geometry = upload(exec, table);
+    if (rank_count() > 1)
+      CHECK_ERROR(mpi::find_clusters(exec, MPI_COMM_WORLD, cells.set_geometry(geometry)),
+                  "rank 1: differs from rank 0 in the geometry");
+    return 0;
   });
 }

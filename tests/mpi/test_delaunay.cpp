@@ -142,3 +142,9 @@ TEST_CASE("a bad point on one rank is an error on all") {
                 from_last_rank() + "points: point 7");
   });
 }
+
+TEST_CASE("a triangulation ends on all ranks if one runs out of memory") {
+  const Kokkos::DefaultExecutionSpace exec;
+  const auto points = upload(exec, planar_points("uniform", 2000, 1 + own_rank()), 2000, 2);
+  check_failing_allocations([&] { mpi::triangulate(exec, MPI_COMM_WORLD, points, {true}); });
+}

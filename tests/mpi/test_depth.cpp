@@ -59,9 +59,60 @@ TEST_CASE("a bad cloud or camera on one rank is an error on all") {
     CHECK_ERROR(mpi::render_depth(exec, MPI_COMM_WORLD, flat, viewpoint), from_last_rank());
     const auto points = upload(exec, random_cloud(10), 10, 3);
     CHECK_ERROR(mpi::render_depth(exec, MPI_COMM_WORLD, points, viewpoint, {}, 99), "root is 99");
-    Viewpoint other = viewpoint;
-    other.camera.width += own_rank();
-    if (rank_count() > 1)
-      CHECK_ERROR(mpi::render_depth(exec, MPI_COMM_WORLD, points, other), "differs");
+    const mpi::Root root = is_last ? mpi::Root(-1) : mpi::Root();
+    CHECK_ERROR(mpi::render_depth(exec, MPI_COMM_WORLD, points, viewpoint, {}, root),
+                from_last_rank() + "render_depth: root is -1");
+    check_failing_allocations([&] { mpi::render_depth(exec, MPI_COMM_WORLD, points, viewpoint); });
+    if (rank_count() == 1) return;
+    Viewpoint wider = viewpoint, moved = viewpoint;
+    wider.camera.width += is_last;
+    moved.camera_from_world.matrix.rows[2][3] += is_last;
+    for (const Viewpoint& other : {wider, moved})
+      CHECK_ERROR(mpi::render_depth(exec, MPI_COMM_WORLD, points, other),
+                  from_last_rank() + "differs from rank 0 in the viewpoint");
   });
+}
+
+TEST_CASE("a call keeps to its communicator, in its order, and off the caller's messages") {
+  MPI_Comm half = MPI_COMM_NULL;
+  MPI_Comm_split(MPI_COMM_WORLD, own_rank() % 2, -own_rank(), &half);
+  int rank = 0, count = 0, token = 0;
+  MPI_Comm_rank(half, &rank);
+  MPI_Comm_size(half, &count);
+  MPI_Request pending = MPI_REQUEST_NULL;
+  MPI_Irecv(&token, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, half, &pending);
+  on_each_space([&](auto exec) {
+    mpi::GlobalImage<decltype(exec)> image;
+    Workspace<decltype(exec)> workspace;
+    RenderOptions options;
+    options.with_index = true;
+    for (const int each : {900, 50 + own_rank() % 2}) {
+      const std::vector<float> all = random_cloud(each * count);
+      const std::vector<float> own(all.begin() + 3 * each * rank,
+                                   all.begin() + 3 * each * (rank + 1));
+      mpi::render_depth(exec, half, upload(exec, own, each, 3), viewpoint, image, options,
+                        workspace);
+      const auto index = download(
+          exec, render_depth(exec, upload(exec, all, each * count, 3), viewpoint, options).index);
+      CHECK(same_bits(download(exec, image.index), {index.begin(), index.end()}));
+      CHECK(image.first_index == each * rank);
+      CHECK(image.index_limit == each * count);
+    }
+  });
+  const int sent = 77;
+  MPI_Send(&sent, 1, MPI_INT, rank, 0, half);
+  MPI_Wait(&pending, MPI_STATUS_IGNORE);
+  CHECK(token == sent);
+
+  const Kokkos::DefaultExecutionSpace exec;
+  const auto points = upload(exec, random_cloud(10), 10, 3);
+  CHECK_ERROR(mpi::render_depth(exec, MPI_COMM_NULL, points, viewpoint), "MPI_COMM_NULL");
+  if (rank_count() > 1) {
+    const int last = rank_count() - 1, other_leader = last - (last % 2 == own_rank() % 2);
+    MPI_Comm bridge = MPI_COMM_NULL;
+    MPI_Intercomm_create(half, 0, MPI_COMM_WORLD, other_leader, 0, &bridge);
+    CHECK_ERROR(mpi::render_depth(exec, bridge, points, viewpoint), "intercommunicator");
+    MPI_Comm_free(&bridge);
+  }
+  MPI_Comm_free(&half);
 }

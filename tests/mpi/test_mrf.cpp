@@ -66,6 +66,8 @@ TEST_CASE("mrf: bands of rows give the bits of one process") {
         auto band = band_of(exec, grid, shares, variant.halo);
         const Labels own_clamps = rows_of(clamps, grid, shares);
         band.clamp(exec, upload(exec, own_clamps, own_clamps.size() / grid.width, grid.width));
+        CHECK(band.rows() * band.width() == static_cast<int>(own_clamps.size()));
+        CHECK(gathered<int>({band.first_row() + band.rows()}).back() == grid.height);
         const auto same_rows = [&](const auto& own, const auto& whole, int per_site = 1) {
           return same_bits(download(exec, own),
                            rows_of(download(exec, whole), grid, shares, per_site));
@@ -91,7 +93,12 @@ TEST_CASE("mrf: bands of rows give the bits of one process") {
 
         const auto annealed = mrf::anneal(exec, model, {chains});
         mrf::Annealing<Space> result;
-        mpi::anneal(exec, band, result, {chains}, workspace);
+        mrf::AnnealOptions halves{chains};
+        halves.progress_interval = 5;
+        halves.progress = options.progress;
+        mpi::anneal(exec, band, result, halves, workspace);
+        halves.start = mrf::Start::resume;
+        mpi::anneal(exec, band, result, halves, workspace);
         CHECK(result.energy == annealed.energy);
         CHECK(same_rows(result.labels, annealed.labels));
       }
@@ -108,14 +115,14 @@ TEST_CASE("mrf: shared chains give the bits of one process") {
       const auto expected = mrf::sample(exec, model, options);
       Workspace<Space> workspace;
       mrf::Samples<Space> samples;
-      mpi::sample(exec, MPI_COMM_WORLD, model, samples, options, workspace);
+      const auto report = mpi::sample(exec, MPI_COMM_WORLD, model, samples, options, workspace);
+      CHECK(report.first_chain == chains * own_rank() / rank_count());
       CHECK(gathered(download(exec, samples.chains)) == download(exec, expected.chains));
       CHECK(download(exec, samples.marginals) == download(exec, expected.marginals));
       CHECK(same(samples.diagnostics[0], expected.diagnostics[0]));
 
       const auto annealed = mrf::anneal(exec, model, {{8, chains}});
-      mrf::Annealing<Space> result;
-      mpi::anneal(exec, MPI_COMM_WORLD, model, result, {{8, chains}}, workspace);
+      const auto result = mpi::anneal(exec, MPI_COMM_WORLD, model, {{8, chains}});
       CHECK(result.energy == annealed.energy);
       CHECK(download(exec, result.labels) == download(exec, annealed.labels));
     };
@@ -136,7 +143,7 @@ TEST_CASE("mrf: bad input on one rank throws on all") {
   CHECK_ERROR(sample({}), "needs a halo of 12 rows");
 
   mrf::SampleOptions options{{4, 1, 0, mrf::Scan::rows}};
-  CHECK((sample(options) > 0) == (rank_count() > 1));
+  CHECK((sample(options).bytes_sent > 0) == (rank_count() > 1));
   const bool last = own_rank() == rank_count() - 1;
   options.start = mrf::Start::given;
   if (last) Kokkos::deep_copy(exec, samples.chains, 3);
@@ -146,6 +153,19 @@ TEST_CASE("mrf: bad input on one rank throws on all") {
   options.progress_interval = 1;
   if (last) options.progress = [](const mrf::Progress&) -> bool { throw Error("enough"); };
   CHECK_ERROR(sample(options), from_last_rank() + "enough");
+  struct Cancel {};
+  if (last) options.progress = [](const mrf::Progress&) -> bool { throw Cancel(); };
+  if (last) {
+    CHECK_THROWS_AS(sample(options), Cancel);
+  } else {
+    CHECK_THROWS_AS(sample(options), std::runtime_error);
+  }
+  options.progress = {};
+  sample(options);
+  options.start = mrf::Start::resume;
+  samples.burn_in += own_rank();
+  if (rank_count() > 1) CHECK_ERROR(sample(options), "the run to resume");
+  options.start = mrf::Start::random;
   options.seed = own_rank();
   if (rank_count() > 1) CHECK_ERROR(sample(options), "differs from rank 0");
 
@@ -153,6 +173,57 @@ TEST_CASE("mrf: bad input on one rank throws on all") {
   CHECK_ERROR(band_of(exec, grid, Shares::even, 2), from_last_rank() + "mrf: horizontal");
   grid.unary.back() = std::nan("");
   CHECK_ERROR(band_of(exec, grid, Shares::even, 2), from_last_rank() + "mrf: unary");
+}
+
+TEST_CASE("mrf: every rank's callback sees the progress of one process") {
+  const Kokkos::DefaultExecutionSpace exec;
+  const Grid grid = random_grid(9, 6, 3, Form::linear, Weights::positive, 4);
+  const auto model = grid.model(exec);
+  const auto band = band_of(exec, grid, Shares::first_empty, 9);
+  for (const int chains : {1, 5}) {
+    std::vector<double> seen;
+    mrf::ChainOptions options{6, chains};
+    options.progress_interval = 2;
+    options.progress = [&](const mrf::Progress& progress) {
+      seen.push_back(progress.energy);
+      return true;
+    };
+    mrf::sample(exec, model, {options});
+    mrf::anneal(exec, model, {options});
+    const std::vector<double> expected = std::exchange(seen, {});
+    mpi::sample(exec, MPI_COMM_WORLD, model, {options});
+    mpi::anneal(exec, MPI_COMM_WORLD, model, {options});
+    CHECK(std::exchange(seen, {}) == expected);
+    mpi::sample(exec, band, {options});
+    mpi::anneal(exec, band, {options});
+    CHECK(seen == expected);
+  }
+}
+
+TEST_CASE("mrf: ranks notice that their copies of a model differ") {
+  const Kokkos::DefaultExecutionSpace exec;
+  const Grid grid = random_grid(12, 4, 3, Form::asymmetric, Weights::positive, 5);
+  const std::string differs = from_last_rank() + "differs from rank 0 in the ";
+  for (const auto costs : {&Grid::unary, &Grid::table, &Grid::horizontal, &Grid::vertical}) {
+    if (rank_count() == 1) return;
+    Grid own = grid;
+    if (own_rank() == rank_count() - 1) std::swap((own.*costs)[1], (own.*costs)[2]);
+    CHECK_ERROR(mpi::sample(exec, MPI_COMM_WORLD, own.model(exec)), differs + "MRF model");
+    CHECK_ERROR(mpi::anneal(exec, MPI_COMM_WORLD, own.graph(exec)), differs + "MRF model");
+    if (costs == &Grid::table)
+      CHECK_ERROR(band_of(exec, own, Shares::even, 2), differs + "pairwise costs");
+  }
+}
+
+TEST_CASE("mrf: a run ends on all ranks if one runs out of memory") {
+  const Kokkos::DefaultExecutionSpace exec;
+  const Grid grid = random_grid(12, 300, 8, Form::linear, Weights::positive, 6);
+  const auto model = grid.model(exec);
+  const mrf::SampleOptions options{
+      {4, 4, 0, mrf::Scan::rows, 0}, 1, mrf::Start::scanline, 1, 1, true};
+  check_failing_allocations(
+      [&] { mpi::sample(exec, band_of(exec, grid, Shares::even, 2), options); });
+  check_failing_allocations([&] { mpi::sample(exec, MPI_COMM_WORLD, model, options); });
 }
 
 }  // namespace

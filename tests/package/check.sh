@@ -5,6 +5,7 @@ set -euo pipefail
 route=$1 source=$2 build=$3
 shift 3
 options=("$@")
+export OMPI_MCA_ess_singleton_isolated=1 # one process needs no daemon
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -14,7 +15,7 @@ consume() {
   cmake -S consumer -B consumer-build "${options[@]}" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "$@"
   cmake --build consumer-build
   if grep '"command".*consumer/main.cpp' consumer-build/compile_commands.json |
-    grep -E -e '-Wall|-Werror|-ffp-contract|-fno-fast-math|-march=x86-64-v3'; then
+    grep -E -e '-Wall|-Werror|-ffp-contract|-fno-fast-math|-march=x86-64-v3|SKIP_MPICXX'; then
     echo "One of Quadriga's flags leaked into the user's file." >&2
     exit 1
   fi

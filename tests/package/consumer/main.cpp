@@ -13,6 +13,9 @@
 #ifdef WITH_mrf
 #include <quadriga/mrf.hpp>
 #endif
+#ifdef WITH_mpi
+#include <quadriga/mpi/delaunay.hpp>
+#endif
 #ifdef WITH_io
 #include <quadriga/io/planar.hpp>
 #endif
@@ -60,6 +63,11 @@ bool run() {
       exec, random_view<float***>(999, 0.1F, 30, 40, 8),
       quadriga::mrf::Pairwise{quadriga::mrf::Pairwise::linear, 9, 3});
   print_digest("mrf", quadriga::mrf::anneal(exec, model, {{40}}).energies);
+#endif
+#ifdef WITH_mpi
+  MPI_Init(nullptr, nullptr);
+  print_digest("mpi", quadriga::mpi::triangulate(exec, MPI_COMM_SELF, points).triangles);
+  MPI_Finalize();
 #endif
 #ifdef WITH_io
   print_digest("io", quadriga::io::parse_planar_points("0.1;0.2", "text").values);

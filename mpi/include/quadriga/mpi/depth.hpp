@@ -10,10 +10,14 @@ namespace quadriga::mpi {
 template <class Space>
 struct GlobalImage {
   detail::ResultView<float**, Space> depth;  ///< (height, width); 0 where empty.
-  /// With RenderOptions::with_index: the point's index among all ranks' points, taken in rank
-  /// order; or no_point.
+  /// With RenderOptions::with_index: the index that its own rank would give the point, plus that
+  /// rank's `first_index`; or no_point.
   detail::ResultView<std::int64_t**, Space> index;
-  std::int64_t bytes_sent = 0;
+  /// With indices: the sum of DepthImage::index_limit, which for a View counts its points, over the
+  /// ranks before this one, and over all.
+  std::int64_t first_index = 0, index_limit = 0;
+  std::int64_t bytes_sent =
+      0;  ///< By this rank; a guide to cost, which releases may count differently.
 
   detail::ResultStorage storage;
 };

@@ -4,6 +4,17 @@
 #include <quadriga/mpi/communicator.hpp>
 #include <quadriga/mrf.hpp>
 
+namespace quadriga::mpi {
+
+/// This rank's part in a run.
+struct RunReport {
+  int first_chain = 0;  ///< Which of all chains is the first in this rank's result.
+  std::int64_t bytes_sent =
+      0;  ///< By this rank; a guide to cost, which releases may count differently.
+};
+
+}  // namespace quadriga::mpi
+
 namespace quadriga::detail::mrf {
 
 /// A rank's rows of a grid, between copies of the rows around them.
@@ -11,32 +22,46 @@ template <class Space>
 struct Band {
   mpi::Communicator communicator;
   int halo;
+  int rank = 0;
   std::vector<int> first_rows = {};  ///< Of each rank, and the grid's height.
   GridData<Space> window = {};
 
   void assign(const Space&, const Reals<4>& unary, const Pairwise* pairwise, const Reals<3>& table);
   void set_weights(const Space&, const Reals<3>& horizontal, const Reals<3>& vertical);
   void clamp(const Space&, const Strided<const Index, 3>& labels);
-  /// These return the bytes sent.
-  std::int64_t sample(const Space&, Samples<Space>&, const SampleOptions&, Workspace<Space>&) const;
-  std::int64_t anneal(const Space&, Annealing<Space>&, const AnnealOptions&,
-                      Workspace<Space>&) const;
+  mpi::RunReport sample(const Space&, Samples<Space>&, const SampleOptions&,
+                        Workspace<Space>&) const;
+  mpi::RunReport anneal(const Space&, Annealing<Space>&, const AnnealOptions&,
+                        Workspace<Space>&) const;
 };
 
-template <class Space>
+template <class Space, class Model>
 struct SharedChains {
-  static std::int64_t sample(const mpi::Communicator&, Field<Space>&, Samples<Space>&,
-                             const SampleOptions&);
-  static std::int64_t anneal(const mpi::Communicator&, Field<Space>&, Annealing<Space>&,
-                             const AnnealOptions&);
+  static_assert(
+      std::is_same_v<Model, GridModel<Space>> || std::is_same_v<Model, GraphModel<Space>>,
+      "quadriga::mpi: the model must be a GridModel or a GraphModel of the same execution space");
+
+  static mpi::RunReport sample(const Space&, const mpi::Communicator&, const Model&,
+                               Samples<Space>&, const SampleOptions&, Workspace<Space>&);
+  static mpi::RunReport anneal(const Space&, const mpi::Communicator&, const Model&,
+                               Annealing<Space>&, const AnnealOptions&, Workspace<Space>&);
 };
+
+template <template <class> class Result, class Space, class Run>
+Result<Space> in_one_call(const Run& run) {
+  Result<Space> result;
+  Workspace<Space> workspace;
+  run(result, workspace);
+  return result;
+}
 
 }  // namespace quadriga::detail::mrf
 
 namespace quadriga::mpi {
 
-/// One rank's rows of a grid model; the bands lie in rank order, and any may be empty. If a
-/// function throws, the band is empty. It keeps the communicator's handle, which must outlive it.
+/// One rank's rows of a grid model; the bands lie in rank order, and any may be empty. If one of
+/// its members throws, the band is empty. It keeps the communicator's handle, which must outlive
+/// it.
 template <class Space>
 class GridBand {
  public:
@@ -73,6 +98,13 @@ class GridBand {
     data_.clamp(exec, detail::mrf::with_rank<3, const std::int32_t>(labels.data(), labels));
   }
 
+  /// This rank has `rows` rows from `first_row` on, of the grid's `height`.
+  int first_row() const { return data_.first_rows[data_.rank]; }
+  int rows() const { return data_.first_rows[data_.rank + 1] - first_row(); }
+  int height() const { return data_.first_rows.back(); }
+  int width() const { return data_.window.terms.width; }
+  int labels() const { return data_.window.terms.labels; }
+
  private:
   template <class View>
   static auto as_plane(const View& view) {
@@ -86,40 +118,71 @@ class GridBand {
   detail::mrf::Band<Space> data_;
 };
 
-// Each call returns the bytes that this rank sent. A run stops if the callback of any rank says so;
+// A callback sees the progress that one process would. A run stops if that of any rank says so;
 // ranks may differ in having one.
 
 /// Labellings and marginals are of this rank's rows; energies and diagnostics of the whole grid.
 template <class Space>
-std::int64_t sample(const Space& exec, const GridBand<Space>& band, mrf::Samples<Space>& samples,
-                    const mrf::SampleOptions& options, Workspace<Space>& workspace) {
+RunReport sample(const Space& exec, const GridBand<Space>& band, mrf::Samples<Space>& samples,
+                 const mrf::SampleOptions& options, Workspace<Space>& workspace) {
   return detail::mrf::Access::data(band).sample(exec, samples, options, workspace);
 }
 
 template <class Space>
-std::int64_t anneal(const Space& exec, const GridBand<Space>& band, mrf::Annealing<Space>& result,
-                    const mrf::AnnealOptions& options, Workspace<Space>& workspace) {
+RunReport anneal(const Space& exec, const GridBand<Space>& band, mrf::Annealing<Space>& result,
+                 const mrf::AnnealOptions& options, Workspace<Space>& workspace) {
   return detail::mrf::Access::data(band).anneal(exec, result, options, workspace);
 }
 
-/// Shares the chains of one grid or graph model, of which every rank has a copy: rank r of n runs
-/// those from options.chains * r / n on. Marginals and diagnostics are of all chains; the rest of
-/// the result, and the progress, of this rank's.
+/// Shares the chains of one grid or graph model, of which every rank has a copy; they lie in rank
+/// order. Marginals and diagnostics are of all chains; the rest of the result is of this rank's.
 template <class Space, class Model>
-std::int64_t sample(const Space& exec, const Communicator& communicator, const Model& model,
-                    mrf::Samples<Space>& samples, const mrf::SampleOptions& options,
-                    Workspace<Space>& workspace) {
-  auto field = detail::mrf::field_of(exec, model, workspace);
-  return detail::mrf::SharedChains<Space>::sample(communicator, field, samples, options);
+RunReport sample(const Space& exec, const Communicator& communicator, const Model& model,
+                 mrf::Samples<Space>& samples, const mrf::SampleOptions& options,
+                 Workspace<Space>& workspace) {
+  return detail::mrf::SharedChains<Space, Model>::sample(exec, communicator, model, samples,
+                                                         options, workspace);
 }
 
 /// Likewise; every rank gets the best labelling of all chains, and its energy.
 template <class Space, class Model>
-std::int64_t anneal(const Space& exec, const Communicator& communicator, const Model& model,
-                    mrf::Annealing<Space>& result, const mrf::AnnealOptions& options,
-                    Workspace<Space>& workspace) {
-  auto field = detail::mrf::field_of(exec, model, workspace);
-  return detail::mrf::SharedChains<Space>::anneal(communicator, field, result, options);
+RunReport anneal(const Space& exec, const Communicator& communicator, const Model& model,
+                 mrf::Annealing<Space>& result, const mrf::AnnealOptions& options,
+                 Workspace<Space>& workspace) {
+  return detail::mrf::SharedChains<Space, Model>::anneal(exec, communicator, model, result, options,
+                                                         workspace);
+}
+
+// The same in one call.
+
+template <class Space>
+mrf::Samples<Space> sample(const Space& exec, const GridBand<Space>& band,
+                           const mrf::SampleOptions& options = {}) {
+  return detail::mrf::in_one_call<mrf::Samples, Space>(
+      [&](auto& result, auto& workspace) { mpi::sample(exec, band, result, options, workspace); });
+}
+
+template <class Space>
+mrf::Annealing<Space> anneal(const Space& exec, const GridBand<Space>& band,
+                             const mrf::AnnealOptions& options = {}) {
+  return detail::mrf::in_one_call<mrf::Annealing, Space>(
+      [&](auto& result, auto& workspace) { mpi::anneal(exec, band, result, options, workspace); });
+}
+
+template <class Space, class Model>
+mrf::Samples<Space> sample(const Space& exec, const Communicator& communicator, const Model& model,
+                           const mrf::SampleOptions& options = {}) {
+  return detail::mrf::in_one_call<mrf::Samples, Space>([&](auto& result, auto& workspace) {
+    mpi::sample(exec, communicator, model, result, options, workspace);
+  });
+}
+
+template <class Space, class Model>
+mrf::Annealing<Space> anneal(const Space& exec, const Communicator& communicator,
+                             const Model& model, const mrf::AnnealOptions& options = {}) {
+  return detail::mrf::in_one_call<mrf::Annealing, Space>([&](auto& result, auto& workspace) {
+    mpi::anneal(exec, communicator, model, result, options, workspace);
+  });
 }
 
 }  // namespace quadriga::mpi
