@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
@@ -87,30 +88,39 @@ def losses_section(run: Run) -> str:
     return "### Where we lose\n\n" + (table(header, losses) if losses else "No peer won.\n\n")
 
 
+def pivot(corner: str, cells: dict[tuple[str, str], str]) -> str:
+    """A table of cells keyed by row and column, each in the order of its first appearance."""
+    rows, columns = (list(dict.fromkeys(key[axis] for key in cells)) for axis in (0, 1))
+    body = [[row, *(cells.get((row, column), "") for column in columns)] for row in rows]
+    return table([corner, *columns], body)
+
+
 def scaling_section(run: Run) -> str:
-    if not run.scaling:
-        return ""
-    counts = sorted({row["ranks"] for row in run.scaling})
-    weak: dict[str, dict[int, str]] = {}
-    memory: dict[str, dict[int, str]] = {}
-    for row in run.scaling:
-        if row["fixed_size"]:
-            memory.setdefault(row["case"], {})[row["ranks"]] = number(row["peak_mb"])
+    weak: dict[tuple[str, str], str] = {}
+    memory: dict[tuple[str, str], str] = {}
+    gpu: dict[tuple[str, str], str] = {}
+    for row in sorted(run.scaling, key=lambda row: row["ranks"]):
+        case, ranks = row["case"], str(row["ranks"])
+        if row["transfers"] != "host":
+            if not row["fixed_size"]:
+                gpu.setdefault((case, f"{ranks} apart"), number(row["alone_ms"]))
+                gpu[case, f"{ranks} {row['transfers']}"] = number(row["together_ms"])
+        elif row["fixed_size"]:
+            memory[case, ranks] = number(row["peak_mb"])
         else:
             efficiency = row["alone_ms"] / row["together_ms"]
-            cell = f"**{efficiency:.0%}**, {number(row['bytes_sent'] / 1e3)} kB"
-            weak.setdefault(row["case"], {})[row["ranks"]] = cell
-
-    def by_ranks(cells: dict[str, dict[int, str]]) -> str:
-        rows = [[case, *(row.get(n, "") for n in counts)] for case, row in cells.items()]
-        return table(["ranks", *map(str, counts)], rows)
-
-    return (
-        "### Across ranks\n\nWeak scaling on one node, a thread to a rank: the time of as many "
-        "independent runs side by side over ours, and the most that a rank sent.\n\n"
-        f"{by_ranks(weak)}The peak resident memory of a rank in MB, input included, as one rank's "
-        f"problem is shared among more.\n\n{by_ranks(memory)}"
+            weak[case, ranks] = f"**{efficiency:.0%}**, {number(row['bytes_sent'] / 1e3)} kB"
+    captions = (
+        "Weak scaling on one node, a thread to a rank: the time of as many independent runs side "
+        "by side over ours, and the most that a rank sent.",
+        "The peak resident memory of a rank in MB, input included, as one rank's problem is shared "
+        "among more.",
+        "Ranks that share one GPU, in ms: independent runs side by side, and ours with transfers "
+        "staged through the host or left to a GPU-aware MPI.",
     )
+    tables = zip(captions, (weak, memory, gpu), strict=True)
+    text = "".join(f"{caption}\n\n{pivot('ranks', cells)}" for caption, cells in tables if cells)
+    return text and f"### Across ranks\n\n{text}"
 
 
 def machine_section(run: Run, figures: str) -> str:
@@ -159,11 +169,14 @@ def compare(arguments: argparse.Namespace) -> None:
 
 
 def scaling(arguments: argparse.Namespace) -> None:
+    # Each rank's OpenMP would bind its one thread to the same core.
+    environment = {**os.environ, "OMP_PROC_BIND": "false"}
     rows = []
     for ranks in arguments.ranks:
         for mode in ([], ["--fixed-size"]):
             command = ["mpirun", "-n", str(ranks), str(arguments.program), *mode]
-            output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+            print(*command, file=sys.stderr)
+            output = subprocess.check_output(command, env=environment, text=True)
             rows += [json.loads(line) for line in output.splitlines() if line.startswith("{")]
     json.dump({"scaling": rows}, sys.stdout, indent=1)
 

@@ -36,7 +36,7 @@ Scaling million_cells(int rank, int shares, bool by_module) {
       };
   return {[=] { find_clusters(exec, cells(), state->clusters, {}, state->workspace); },
           [=] {
-            mpi::find_clusters(exec, MPI_COMM_WORLD, cells(), state->part, {}, state->workspace);
+            mpi::find_clusters(exec, world(), cells(), state->part, {}, state->workspace);
             return state->part.bytes_sent;
           }};
 }

@@ -21,7 +21,7 @@ Scaling million_points(int rank, int shares, bool by_region) {
   const auto points = support::upload(exec, xy, xy.size() / 2, 2);
   return {[=] { triangulate(exec, points, state->mesh, {}, state->workspace); },
           [=] {
-            mpi::triangulate(exec, MPI_COMM_WORLD, points, state->part, {}, state->workspace);
+            mpi::triangulate(exec, world(), points, state->part, {}, state->workspace);
             return state->part.bytes_sent;
           }};
 }

@@ -12,15 +12,16 @@ Scaling ten_million_points(int rank, int shares, bool with_index) {
   const int count = 10000000 / shares;
   std::mt19937 random(1 + rank);
   std::uniform_real_distribution<float> unit;
-  detail::ResultView<float* [3], RankSpace> points("points", count);
+  std::vector<float> xyz;
+  xyz.reserve(std::size_t{3} * count);
   for (int i = 0; i < count; ++i) {
     const float azimuth = (static_cast<float>(i % 1900) + unit(random)) * 0.003307F;
     const float slope = (static_cast<float>(i / 1900 % 64) + unit(random)) * 0.007F - 0.035F;
     const float range = 5 + 60 * unit(random);
-    points(i, 0) = range * std::sin(azimuth);
-    points(i, 1) = range * slope;
-    points(i, 2) = range * std::cos(azimuth);
+    xyz.insert(xyz.end(), {range * std::sin(azimuth), range * slope, range * std::cos(azimuth)});
   }
+  const auto points = support::upload(exec, xyz, count, 3);
+  xyz = std::vector<float>();
   const Viewpoint viewpoint{{1242, 375, 721.5, 721.5, 609.6, 172.9}, {}};
   RenderOptions options;
   options.with_index = with_index;
@@ -32,7 +33,7 @@ Scaling ten_million_points(int rank, int shares, bool with_index) {
   const auto state = std::make_shared<State>();
   return {[=] { render_depth(exec, points, viewpoint, state->own, options, state->workspace); },
           [=] {
-            mpi::render_depth(exec, MPI_COMM_WORLD, points, viewpoint, state->global, options,
+            mpi::render_depth(exec, world(), points, viewpoint, state->global, options,
                               state->workspace);
             return state->global.bytes_sent;
           }};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <fstream>
 #include <map>
 
@@ -22,18 +23,27 @@ double greatest(double value) {
   return value;
 }
 
-/// The median, over warm calls, of the slowest rank's time.
-double milliseconds(const std::function<void()>& call) {
+double seconds_of_slowest(const std::function<void()>& call) {
+  MPI_Barrier(MPI_COMM_WORLD);
+  const double start = MPI_Wtime();
   call();
-  std::vector<double> times;
-  for (double spent = 0; times.size() < 3 || spent < 0.15; spent += times.back()) {
-    MPI_Barrier(MPI_COMM_WORLD);
-    const double start = MPI_Wtime();
-    call();
-    times.push_back(greatest(MPI_Wtime() - start));
+  Kokkos::fence();
+  return greatest(MPI_Wtime() - start);
+}
+
+/// Medians over warm calls. The two take turns, so that a drift of the machine hits both.
+std::pair<double, double> milliseconds(const Scaling& scaling) {
+  scaling.alone();
+  std::vector<double> alone, together;
+  for (double spent = 0; alone.size() < 5 || spent < 0.3; spent += alone.back() + together.back()) {
+    alone.push_back(seconds_of_slowest(scaling.alone));
+    together.push_back(seconds_of_slowest(scaling.together));
   }
-  std::sort(times.begin(), times.end());
-  return 1e3 * times[times.size() / 2];
+  const auto median = [](std::vector<double>& times) {
+    std::sort(times.begin(), times.end());
+    return 1e3 * times[times.size() / 2];
+  };
+  return {median(alone), median(together)};
 }
 
 /// A figure of /proc/self/status, such as the peak of resident memory.
@@ -56,17 +66,24 @@ void run(const std::string& name, const std::function<Scaling(int, int, int)>& s
   const Scaling scaling = set_up(rank, ranks, fixed_size ? ranks : 1);
   const double bytes = greatest(static_cast<double>(scaling.together()));
   const double peak = greatest(megabytes("VmHWM:") - before);
-  const double together = fixed_size ? 0 : milliseconds(scaling.together);
-  const double alone = fixed_size ? 0 : milliseconds(scaling.alone);
+  const auto [alone, together] = fixed_size ? std::pair(0.0, 0.0) : milliseconds(scaling);
   if (rank != 0) return;
+  const char* const transfers = !detail::is_gpu<RankSpace> ? "host"
+                                : world().gpu_aware        ? "gpu_aware"
+                                                           : "staged";
   std::printf(
-      "{\"case\": \"%s\", \"ranks\": %d, \"fixed_size\": %s, \"alone_ms\": %.3f, "
+      "{\"case\": \"%s\", \"ranks\": %d, \"transfers\": \"%s\", \"fixed_size\": %s, \"alone_ms\": "
+      "%.3f, "
       "\"together_ms\": %.3f, \"bytes_sent\": %.0f, \"peak_mb\": %.1f}\n",
-      name.c_str(), ranks, fixed_size ? "true" : "false", alone, together, bytes, peak);
+      name.c_str(), ranks, transfers, fixed_size ? "true" : "false", alone, together, bytes, peak);
   std::fflush(stdout);
 }
 
 }  // namespace
+
+mpi::Communicator world() {
+  return {MPI_COMM_WORLD, std::getenv("QUADRIGA_GPU_AWARE_MPI") != nullptr};
+}
 
 ScalingCase::ScalingCase(const std::string& name, std::function<Scaling(int, int, int)> set_up) {
   cases()[name] = std::move(set_up);

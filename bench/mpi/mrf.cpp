@@ -22,7 +22,7 @@ Scaling bands(int shares) {
   return {[=, model = support::model_of(exec, energy)] {
             mrf::sample(exec, model, state->own, options, state->workspace);
           },
-          [=, band = mpi::GridBand(exec, MPI_COMM_WORLD, support::upload_volume(exec, energy.unary),
+          [=, band = mpi::GridBand(exec, world(), support::upload_volume(exec, energy.unary),
                                    energy.pairwise)] {
             return mpi::sample(exec, band, state->shared, options, state->workspace).bytes_sent;
           }};
@@ -38,7 +38,7 @@ Scaling chains(int ranks, int shares) {
             mrf::sample(exec, model, state->own, {{sweeps, each}}, state->workspace);
           },
           [=] {
-            return mpi::sample(exec, MPI_COMM_WORLD, model, state->shared, {{sweeps, each * ranks}},
+            return mpi::sample(exec, world(), model, state->shared, {{sweeps, each * ranks}},
                                state->workspace)
                 .bytes_sent;
           }};

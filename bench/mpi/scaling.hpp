@@ -6,14 +6,17 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <quadriga/mpi/communicator.hpp>
 #include <string>
 
 #include "transfer.hpp"
 
 namespace quadriga::bench {
 
-/// Ranks have one thread each.
-using RankSpace = Kokkos::DefaultHostExecutionSpace;
+/// On a host, ranks have one thread each.
+using RankSpace = Kokkos::DefaultExecutionSpace;
+
+mpi::Communicator world();
 
 /// What one rank does; the closures own its share of the input.
 struct Scaling {

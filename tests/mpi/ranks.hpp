@@ -4,10 +4,16 @@
 #include <mpi.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <quadriga/mpi/communicator.hpp>
 
 #include "spaces.hpp"
 
 namespace quadriga::test {
+
+inline mpi::Communicator world() {
+  return {MPI_COMM_WORLD, std::getenv("QUADRIGA_GPU_AWARE_MPI") != nullptr};
+}
 
 inline int own_rank() {
   int rank = 0;

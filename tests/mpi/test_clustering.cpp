@@ -51,7 +51,7 @@ template <class Space>
 mpi::ClustersPart<Space> across_ranks(const Space& exec, const std::vector<Hit>& own,
                                       const ClusterOptions& options) {
   return with_cells(exec, own, [&](const auto& cells) {
-    return mpi::find_clusters(exec, MPI_COMM_WORLD, cells, options);
+    return mpi::find_clusters(exec, world(), cells, options);
   });
 }
 
@@ -116,8 +116,7 @@ TEST_CASE("an empty rank does not hide that others share the last module") {
   const auto all = [&](auto value) { return upload(exec, std::vector(count, value)); };
   const auto module = all(UINT32_MAX), column = all(5U), row = all(own_rank() / 2U);
   const auto value = all(1.0F);
-  const auto part =
-      mpi::find_clusters(exec, MPI_COMM_WORLD, Cells(exec, module, column, row, value));
+  const auto part = mpi::find_clusters(exec, world(), Cells(exec, module, column, row, value));
   CHECK(part.global_clusters == 1);
   CHECK(download(exec, part.labels) == std::vector<std::int64_t>(count, 0));
 }
@@ -125,12 +124,12 @@ TEST_CASE("an empty rank does not hide that others share the last module") {
 TEST_CASE("a clustering ends on all ranks if one has another geometry or no memory") {
   const Kokkos::DefaultExecutionSpace exec;
   with_cells(exec, random_hits(3000, 0, 10), [&](auto cells) {
-    check_failing_allocations([&] { mpi::find_clusters(exec, MPI_COMM_WORLD, cells); });
+    check_failing_allocations([&] { mpi::find_clusters(exec, world(), cells); });
     std::vector<ModuleGeometry> table(10);
     table[9].axis[1][2] = own_rank() == 1;
     const auto geometry = upload(exec, table);
     if (rank_count() > 1)
-      CHECK_ERROR(mpi::find_clusters(exec, MPI_COMM_WORLD, cells.set_geometry(geometry)),
+      CHECK_ERROR(mpi::find_clusters(exec, world(), cells.set_geometry(geometry)),
                   "rank 1: differs from rank 0 in the geometry");
     return 0;
   });

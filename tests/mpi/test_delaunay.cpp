@@ -23,7 +23,7 @@ template <class Space>
 auto check_part(const Space& exec, const std::vector<double>& own) {
   const std::vector<double> all = gathered(own);
   const auto whole = triangulate(exec, upload(exec, all, all.size() / 2, 2), {true});
-  auto part = mpi::triangulate(exec, MPI_COMM_WORLD, upload(exec, own, own.size() / 2, 2), {true});
+  auto part = mpi::triangulate(exec, world(), upload(exec, own, own.size() / 2, 2), {true});
   const auto ids = download(exec, part.triangles);
   std::vector<Row> rows = as_rows(ids);
   CHECK(std::is_sorted(rows.begin(), rows.end()));
@@ -122,9 +122,8 @@ TEST_CASE("a reused part has the same rows on every backend") {
     mpi::MeshPart<decltype(exec)> part;
     Workspace<decltype(exec)> workspace;
     for (const auto& xy : {planar_points("grid", 50), own})
-      mpi::triangulate(exec, MPI_COMM_WORLD, upload(exec, xy, xy.size() / 2, 2), part, {},
-                       workspace);
-    const auto fresh = mpi::triangulate(exec, MPI_COMM_WORLD, upload(exec, own, own.size() / 2, 2));
+      mpi::triangulate(exec, world(), upload(exec, xy, xy.size() / 2, 2), part, {}, workspace);
+    const auto fresh = mpi::triangulate(exec, world(), upload(exec, own, own.size() / 2, 2));
     CHECK(same_bits(download(exec, part.triangles), download(exec, fresh.triangles)));
     return download(exec, part.local_triangles);
   });
@@ -134,11 +133,11 @@ TEST_CASE("a bad point on one rank is an error on all") {
   on_each_space([](auto exec) {
     std::vector<double> xy = planar_points("uniform", 30, 1 + own_rank());
     const bool is_last = own_rank() == rank_count() - 1;
-    CHECK_ERROR(mpi::triangulate(exec, MPI_COMM_WORLD,
-                                 upload(exec, xy, is_last ? 20 : 30, is_last ? 3 : 2)),
-                from_last_rank() + "points: expected 2 columns");
+    CHECK_ERROR(
+        mpi::triangulate(exec, world(), upload(exec, xy, is_last ? 20 : 30, is_last ? 3 : 2)),
+        from_last_rank() + "points: expected 2 columns");
     if (is_last) xy[15] = NAN;
-    CHECK_ERROR(mpi::triangulate(exec, MPI_COMM_WORLD, upload(exec, xy, 30, 2)),
+    CHECK_ERROR(mpi::triangulate(exec, world(), upload(exec, xy, 30, 2)),
                 from_last_rank() + "points: point 7");
   });
 }
@@ -146,5 +145,5 @@ TEST_CASE("a bad point on one rank is an error on all") {
 TEST_CASE("a triangulation ends on all ranks if one runs out of memory") {
   const Kokkos::DefaultExecutionSpace exec;
   const auto points = upload(exec, planar_points("uniform", 2000, 1 + own_rank()), 2000, 2);
-  check_failing_allocations([&] { mpi::triangulate(exec, MPI_COMM_WORLD, points, {true}); });
+  check_failing_allocations([&] { mpi::triangulate(exec, world(), points, {true}); });
 }

@@ -38,8 +38,8 @@ TEST_CASE("the reduced image is the one-process image") {
         const auto whole = render_depth(exec, upload(exec, all, 4000, 3), viewpoint, options);
         const auto index = download(exec, whole.index);
         for (const mpi::Root root : {mpi::Root(), mpi::Root(rank_count() - 1)}) {
-          const auto image = mpi::render_depth(
-              exec, MPI_COMM_WORLD, upload(exec, own, own.size() / 3, 3), viewpoint, options, root);
+          const auto image = mpi::render_depth(exec, world(), upload(exec, own, own.size() / 3, 3),
+                                               viewpoint, options, root);
           if (root && *root != own_rank()) {
             CHECK(image.depth.size() + image.index.size() == 0);
             continue;
@@ -56,19 +56,19 @@ TEST_CASE("a bad cloud or camera on one rank is an error on all") {
   on_each_space([](auto exec) {
     const bool is_last = own_rank() == rank_count() - 1;
     const auto flat = upload(exec, random_cloud(10), is_last ? 15 : 10, is_last ? 2 : 3);
-    CHECK_ERROR(mpi::render_depth(exec, MPI_COMM_WORLD, flat, viewpoint), from_last_rank());
+    CHECK_ERROR(mpi::render_depth(exec, world(), flat, viewpoint), from_last_rank());
     const auto points = upload(exec, random_cloud(10), 10, 3);
-    CHECK_ERROR(mpi::render_depth(exec, MPI_COMM_WORLD, points, viewpoint, {}, 99), "root is 99");
+    CHECK_ERROR(mpi::render_depth(exec, world(), points, viewpoint, {}, 99), "root is 99");
     const mpi::Root root = is_last ? mpi::Root(-1) : mpi::Root();
-    CHECK_ERROR(mpi::render_depth(exec, MPI_COMM_WORLD, points, viewpoint, {}, root),
+    CHECK_ERROR(mpi::render_depth(exec, world(), points, viewpoint, {}, root),
                 from_last_rank() + "render_depth: root is -1");
-    check_failing_allocations([&] { mpi::render_depth(exec, MPI_COMM_WORLD, points, viewpoint); });
+    check_failing_allocations([&] { mpi::render_depth(exec, world(), points, viewpoint); });
     if (rank_count() == 1) return;
     Viewpoint wider = viewpoint, moved = viewpoint;
     wider.camera.width += is_last;
     moved.camera_from_world.matrix.rows[2][3] += is_last;
     for (const Viewpoint& other : {wider, moved})
-      CHECK_ERROR(mpi::render_depth(exec, MPI_COMM_WORLD, points, other),
+      CHECK_ERROR(mpi::render_depth(exec, world(), points, other),
                   from_last_rank() + "differs from rank 0 in the viewpoint");
   });
 }

@@ -23,7 +23,7 @@ template <class Space>
 mpi::GridBand<Space> band_of(const Space& exec, const Grid& grid, Shares shares, int halo) {
   const auto unary = rows_of(grid.unary, grid, shares, grid.labels);
   const std::size_t rows = unary.size() / grid.width / grid.labels;
-  mpi::GridBand band(exec, MPI_COMM_WORLD, upload(exec, unary, rows, grid.width, grid.labels),
+  mpi::GridBand band(exec, world(), upload(exec, unary, rows, grid.width, grid.labels),
                      upload(exec, grid.table, grid.labels, grid.labels), halo);
   if (!grid.weighted) return band;
   std::vector<double> vertical = grid.vertical;
@@ -115,14 +115,14 @@ TEST_CASE("mrf: shared chains give the bits of one process") {
       const auto expected = mrf::sample(exec, model, options);
       Workspace<Space> workspace;
       mrf::Samples<Space> samples;
-      const auto report = mpi::sample(exec, MPI_COMM_WORLD, model, samples, options, workspace);
+      const auto report = mpi::sample(exec, world(), model, samples, options, workspace);
       CHECK(report.first_chain == chains * own_rank() / rank_count());
       CHECK(gathered(download(exec, samples.chains)) == download(exec, expected.chains));
       CHECK(download(exec, samples.marginals) == download(exec, expected.marginals));
       CHECK(same(samples.diagnostics[0], expected.diagnostics[0]));
 
       const auto annealed = mrf::anneal(exec, model, {{8, chains}});
-      const auto result = mpi::anneal(exec, MPI_COMM_WORLD, model, {{8, chains}});
+      const auto result = mpi::anneal(exec, world(), model, {{8, chains}});
       CHECK(result.energy == annealed.energy);
       CHECK(download(exec, result.labels) == download(exec, annealed.labels));
     };
@@ -191,8 +191,8 @@ TEST_CASE("mrf: every rank's callback sees the progress of one process") {
     mrf::sample(exec, model, {options});
     mrf::anneal(exec, model, {options});
     const std::vector<double> expected = std::exchange(seen, {});
-    mpi::sample(exec, MPI_COMM_WORLD, model, {options});
-    mpi::anneal(exec, MPI_COMM_WORLD, model, {options});
+    mpi::sample(exec, world(), model, {options});
+    mpi::anneal(exec, world(), model, {options});
     CHECK(std::exchange(seen, {}) == expected);
     mpi::sample(exec, band, {options});
     mpi::anneal(exec, band, {options});
@@ -208,8 +208,8 @@ TEST_CASE("mrf: ranks notice that their copies of a model differ") {
     if (rank_count() == 1) return;
     Grid own = grid;
     if (own_rank() == rank_count() - 1) std::swap((own.*costs)[1], (own.*costs)[2]);
-    CHECK_ERROR(mpi::sample(exec, MPI_COMM_WORLD, own.model(exec)), differs + "MRF model");
-    CHECK_ERROR(mpi::anneal(exec, MPI_COMM_WORLD, own.graph(exec)), differs + "MRF model");
+    CHECK_ERROR(mpi::sample(exec, world(), own.model(exec)), differs + "MRF model");
+    CHECK_ERROR(mpi::anneal(exec, world(), own.graph(exec)), differs + "MRF model");
     if (costs == &Grid::table)
       CHECK_ERROR(band_of(exec, own, Shares::even, 2), differs + "pairwise costs");
   }
@@ -223,7 +223,7 @@ TEST_CASE("mrf: a run ends on all ranks if one runs out of memory") {
       {4, 4, 0, mrf::Scan::rows, 0}, 1, mrf::Start::scanline, 1, 1, true};
   check_failing_allocations(
       [&] { mpi::sample(exec, band_of(exec, grid, Shares::even, 2), options); });
-  check_failing_allocations([&] { mpi::sample(exec, MPI_COMM_WORLD, model, options); });
+  check_failing_allocations([&] { mpi::sample(exec, world(), model, options); });
 }
 
 }  // namespace
