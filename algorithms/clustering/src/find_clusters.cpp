@@ -29,7 +29,8 @@ static Rules make_rules(const ClusterOptions& options, const CellArrays& cells) 
           options.variance,
           options.aggregation == Aggregation::gather    ? INT32_MAX
           : options.aggregation == Aggregation::scatter ? 0
-                                                        : small_cluster};
+                                                        : small_cluster,
+          options.aggregation == Aggregation::scatter ? 0 : INT32_MAX};
 }
 
 static Patch whole_patch(const CellArrays& cells, const ClusterOptions& options) {

@@ -39,7 +39,8 @@ struct Rules {
   bool drops_clusters;
   bool binary_weights;
   VarianceModel variance;
-  Index gather_limit;  ///< Larger clusters are crowds, which are summed by scattering.
+  Index gather_limit;        ///< Larger clusters are crowds, which are summed by scattering.
+  Index gather_limit_alone;  ///< Takes its place where a thread has the patch to itself.
 };
 
 struct Tally {

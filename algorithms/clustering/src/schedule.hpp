@@ -85,7 +85,10 @@ class Waves {
       patch.first_rank = begin;
       patch.end_rank = begin = cuts[cut];
       const bool is_oversized = patch.ranks() > fair_share;
-      if (!is_oversized) wave[waiting++] = patch;
+      if (!is_oversized) {
+        patch.rules.gather_limit = patch.rules.gather_limit_alone;
+        wave[waiting++] = patch;
+      }
       if (is_oversized || waiting == wave.size || begin == size)
         run_wave(wave.subspan(0, std::exchange(waiting, 0)));
       if (is_oversized) run_shared(patch);

@@ -26,7 +26,7 @@ enum class VarianceModel {
 
 /// How the cells of a cluster are summed. The choice changes the time taken and never the result.
 enum class Aggregation {
-  automatic,  ///< Gather small clusters and scatter large ones.
+  automatic,  ///< Gather, except the large clusters that many threads work on.
   gather,     ///< One thread walks the cells of a cluster.
   scatter,    ///< The cells add themselves to their cluster's sums.
 };
