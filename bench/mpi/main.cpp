@@ -72,9 +72,8 @@ void run(const std::string& name, const std::function<Scaling(int, int, int)>& s
                                 : world().gpu_aware        ? "gpu_aware"
                                                            : "staged";
   std::printf(
-      "{\"case\": \"%s\", \"ranks\": %d, \"transfers\": \"%s\", \"fixed_size\": %s, \"alone_ms\": "
-      "%.3f, "
-      "\"together_ms\": %.3f, \"bytes_sent\": %.0f, \"peak_mb\": %.1f}\n",
+      "{\"case\": \"%s\", \"ranks\": %d, \"transfers\": \"%s\", \"fixed_size\": %s, "
+      "\"alone_ms\": %.3f, \"together_ms\": %.3f, \"bytes_sent\": %.0f, \"peak_mb\": %.1f}\n",
       name.c_str(), ranks, transfers, fixed_size ? "true" : "false", alone, together, bytes, peak);
   std::fflush(stdout);
 }

@@ -39,6 +39,20 @@ class Report(unittest.TestCase):
         self.assertIn("disagree on a/b/9", result.stderr)
         self.assertFalse((self.folder / "page.md").exists())
 
+    def test_scaling_rows_reach_their_tables(self):
+        common = {"case": "a/b", "ranks": 2, "alone_ms": 30, "bytes_sent": 5000, "peak_mb": 17}
+        rows = [
+            {**common, "transfers": "host", "fixed_size": False, "together_ms": 40},
+            {**common, "transfers": "host", "fixed_size": True, "together_ms": 0},
+            {**common, "transfers": "staged", "fixed_size": False, "together_ms": 90},
+            {**common, "transfers": "gpu_aware", "fixed_size": False, "together_ms": 60},
+        ]
+        scaling, page = self.folder / "scaling.json", self.folder / "page.md"
+        scaling.write_text(json.dumps({"scaling": rows}))
+        self.report("write", self.run_file("r", 20, 7), scaling, "-o", page)
+        for line in ("| a/b | **75%**, 5 kB |", "| a/b | 17 |", "| a/b | 30 | 90 | 60 |"):
+            self.assertIn(line, page.read_text())
+
     def test_two_runs_are_compared(self):
         result = self.report("compare", self.run_file("old", 20, 7), self.run_file("new", 5, 8))
         self.assertIn("| a/b/9/serial | 20 | 5 | 4.00x | same |", result.stdout)
