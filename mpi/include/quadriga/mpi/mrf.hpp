@@ -8,9 +8,10 @@ namespace quadriga::mpi {
 
 /// This rank's part in a run.
 struct RunReport {
-  int first_chain = 0;  ///< Which of all chains is the first in this rank's result.
-  std::int64_t bytes_sent =
-      0;  ///< By this rank; a guide to cost, which releases may count differently.
+  /// Which of all chains is the first in this rank's result.
+  int first_chain = 0;
+  /// By this rank; a guide to cost, which releases may count differently.
+  std::int64_t bytes_sent = 0;
 };
 
 }  // namespace quadriga::mpi
@@ -60,8 +61,7 @@ Result<Space> in_one_call(const Run& run) {
 namespace quadriga::mpi {
 
 /// One rank's rows of a grid model; the bands lie in rank order, and any may be empty. If one of
-/// its members throws, the band is empty. It keeps the communicator's handle, which must outlive
-/// it.
+/// its members throws, the band is empty. The communicator must outlive it.
 template <class Space>
 class GridBand {
  public:
