@@ -63,6 +63,20 @@ void* Scratch<Space>::take_bytes(std::size_t bytes) {
   return array;
 }
 
+template <class Space>
+void* Scratch<Space>::staging_bytes(std::size_t bytes) {
+  auto& staging = workspace_.staging_;
+  if (bytes > staging.size()) {
+    fence(exec_, "quadriga::workspace::release");
+    staging = {};
+    // Pinning memory is slow, so leave room for transfers that vary a little.
+    staging = std::decay_t<decltype(staging)>(
+        Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("quadriga::staging")),
+        std::max(bytes + bytes / 8, smallest_block));
+  }
+  return staging.data();
+}
+
 #define QUADRIGA_INSTANTIATE(Space) template class Scratch<Space>;
 QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
 

@@ -122,11 +122,13 @@ void make_global(const Space& exec, Span<const Index> labels, std::int64_t first
 
 template <class Space>
 void return_labels(const Space& exec, Ranks& ranks, const Route& route, Span<const Index> local,
-                   std::int64_t first_id, Span<std::int64_t> labels, Scratch<Space>& scratch) {
+                   std::int64_t first_id, Span<std::int64_t> labels, Workspace<Space>& workspace) {
+  Scratch scratch(exec, workspace);
   const auto outgoing = scratch.template take<std::int64_t>(local.size);
   const auto returned = scratch.template take<std::int64_t>(labels.size);
   make_global(exec, local, first_id, outgoing);
-  exchange<Space, std::int64_t>(exec, ranks, outgoing, route.incoming, returned, route.outgoing);
+  exchange<Space, std::int64_t>(exec, ranks, outgoing, route.incoming, returned, route.outgoing,
+                                workspace);
   const auto order = route.order;
   for_each(
       "quadriga::mpi::clustering::unpack", exec, labels.size,
@@ -202,7 +204,7 @@ void find_part(const Space& exec, Ranks& ranks, const Cells<Space>& cells,
     make_global(exec, as_span(local.labels), part.first_id, as_span(part.labels));
   } else {
     return_labels(exec, ranks, route, as_span(local.labels), part.first_id, as_span(part.labels),
-                  scratch);
+                  workspace);
   }
   fence(exec, "quadriga::mpi::clustering");
 }

@@ -45,7 +45,8 @@ inline std::vector<double> settings_of(const Viewpoint& viewpoint, const RenderO
 
 template <class Space>
 void reduce_indices(const Space& exec, Ranks& ranks, const DepthImage<Space>& own,
-                    Span<const std::int32_t> nearest, mpi::GlobalImage<Space>& image, int root) {
+                    Span<const std::int32_t> nearest, mpi::GlobalImage<Space>& image, int root,
+                    Workspace<Space>& workspace) {
   const std::vector<std::int64_t> limits = ranks.gather_all(own.index_limit);
   const std::int64_t first = image.first_index = Ranks::sum(limits, ranks.self());
   image.index_limit = Ranks::sum(limits, ranks.count());
@@ -59,7 +60,7 @@ void reduce_indices(const Space& exec, Ranks& ranks, const DepthImage<Space>& ow
             own_index[pixel] != no_point && nearness_key(own_depth[pixel]) == nearest[pixel];
         index[pixel] = wins ? INT64_MIN + first + own_index[pixel] : no_point;
       });
-  reduce(exec, ranks, index, MPI_MIN, root);
+  reduce(exec, ranks, index, MPI_MIN, workspace, root);
   for_each(
       "quadriga::mpi::depth::indices", exec, index.size,
       KOKKOS_LAMBDA(Index pixel) { index[pixel] -= index[pixel] == no_point ? 0 : INT64_MIN; });
@@ -67,15 +68,17 @@ void reduce_indices(const Space& exec, Ranks& ranks, const DepthImage<Space>& ow
 
 template <class Space>
 void combine(const Space& exec, Ranks& ranks, const DepthImage<Space>& own,
-             mpi::GlobalImage<Space>& image, int root, Span<std::int32_t> nearest) {
+             mpi::GlobalImage<Space>& image, int root, Workspace<Space>& workspace) {
+  Scratch scratch(exec, workspace);
+  const auto nearest = scratch.template take<std::int32_t>(own.depth.size());
   const auto depth = as_span(own.depth);
   const bool with_index = own.index.size() > 0;
   for_each(
       "quadriga::mpi::depth::keys", exec, nearest.size,
       KOKKOS_LAMBDA(Index pixel) { nearest[pixel] = nearness_key(depth[pixel]); });
-  reduce(exec, ranks, nearest, MPI_MIN, with_index ? Ranks::everyone : root);
+  reduce(exec, ranks, nearest, MPI_MIN, workspace, with_index ? Ranks::everyone : root);
   image.first_index = image.index_limit = 0;
-  if (with_index) reduce_indices(exec, ranks, own, nearest, image, root);
+  if (with_index) reduce_indices(exec, ranks, own, nearest, image, root, workspace);
   for_each(
       "quadriga::mpi::depth::depths", exec, nearest.size,
       KOKKOS_LAMBDA(Index pixel) { depth[pixel] = depth_of(nearest[pixel]); });
@@ -101,8 +104,7 @@ void render_globally(const Space& exec, Ranks& ranks, const PointSource& source,
   render_share(exec, source, viewpoint, own, options, &scene, workspace);
   image.storage.fit(exec, image.index, "quadriga::mpi::depth::index", own.index.extent(0),
                     own.index.extent(1));
-  combine(exec, ranks, own, image, root.value_or(Ranks::everyone),
-          scratch.template take<std::int32_t>(own.depth.size()));
+  combine(exec, ranks, own, image, root.value_or(Ranks::everyone), workspace);
   fence(exec, "quadriga::mpi::depth");
   if (root && *root != ranks.self()) {
     image.depth = {};

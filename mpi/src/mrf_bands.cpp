@@ -207,7 +207,7 @@ class BandField final : public GridField<Space> {
     reduce(
         this->exec, ranks_,
         Span<std::int64_t>{reinterpret_cast<std::int64_t*>(sums.data), sums.size * ExactSum::words},
-        MPI_SUM);
+        MPI_SUM, this->workspace);
   }
 
  private:

@@ -86,7 +86,7 @@ void pool_samples(Ranks& ranks, Field<Space>& field, Samples<Space>& samples,
   reduce(field.exec, ranks,
          Span<std::int64_t>{reinterpret_cast<std::int64_t*>(pooled.moments.data),
                             2 * pooled.moments.size},
-         MPI_SUM);
+         MPI_SUM, field.workspace);
   summarise_visits(field.exec, field.workspace, field.sites, pooled, options.chains, samples);
 }
 
@@ -103,7 +103,7 @@ void pool_best(Ranks& ranks, Field<Space>& field, Annealing<Space>& result, int 
   const auto winner = std::min_element(claims.begin(), claims.end());
   if (winner - claims.begin() != ranks.self())
     fill("quadriga::mpi::mrf::yield", field.exec, as_span(result.labels), 0);
-  reduce(field.exec, ranks, as_span(result.labels), MPI_MAX);
+  reduce(field.exec, ranks, as_span(result.labels), MPI_MAX, field.workspace);
   result.energy = {(*winner)[0]};
   fence(field.exec, "quadriga::mpi::mrf::best");
 }

@@ -62,7 +62,7 @@ class Halo {
         copy_planes(exec, window.data + (sent_from_[rank] - begin) * row_size, plane_size, packed,
                     size, planes, size);
     }
-    with_staging<Space, T>(exec, ranks, outgoing, incoming, [&](const T* from, T* to) {
+    with_staging<Space, T>(exec, ranks, outgoing, incoming, workspace, [&](const T* from, T* to) {
       ranks.exchange(from, sent_, to, received_, item * sizeof(T), Partners::few);
     });
     packed = incoming.data;

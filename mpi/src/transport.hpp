@@ -26,26 +26,28 @@ Span<const T> to_space(const Space& exec, const std::vector<T>& host, Scratch<Sp
 /// arrays may be one.
 template <class Space, class T, class Transfer>
 void with_staging(const Space& exec, const Ranks& ranks, Span<const T> outgoing, Span<T> incoming,
-                  const Transfer& transfer) {
+                  Workspace<Space>& workspace, const Transfer& transfer) {
   // An empty array can have the address of the next, which MPI would take for aliasing.
   if (outgoing.size == 0) outgoing.data = nullptr;
+  if (incoming.size == 0) incoming.data = nullptr;
   if (!is_gpu<Space> || ranks.gpu_aware()) {
     fence(exec, "quadriga::mpi::before_transfer");
     return transfer(outgoing.data, incoming.data);
   }
-  const bool in_place = outgoing.data == incoming.data;
-  std::vector<T> from = to_host(exec, outgoing);
-  std::vector<T> apart(in_place ? 0 : incoming.size);
-  T* const to = in_place ? from.data() : apart.data();
-  transfer(from.data(), to);
+  const std::int64_t apart = outgoing.data == incoming.data ? 0 : outgoing.size;
+  T* const from = Scratch(exec, workspace).template staging<T>(apart + incoming.size).data;
+  T* const to = from + apart;
+  // This blocks, even for nothing, so the last transfer has left the array before MPI writes to it.
+  copy_to_host(exec, from, outgoing.data, outgoing.size);
+  transfer(outgoing.data ? from : nullptr, to);
   copy_from_host(exec, incoming.data, to, incoming.size);
 }
 
 template <class Space, class T>
 void reduce(const Space& exec, Ranks& ranks, Span<T> values, MPI_Op operation,
-            int root = Ranks::everyone) {
+            Workspace<Space>& workspace, int root = Ranks::everyone) {
   if (ranks.count() == 1) return;
-  with_staging<Space, T>(exec, ranks, values, values,
+  with_staging<Space, T>(exec, ranks, values, values, workspace,
                          [&](const T*, T* to) { ranks.reduce(to, values.size, operation, root); });
 }
 
@@ -82,8 +84,8 @@ Route plan_route(const Space& exec, Ranks& ranks, KeyValues<std::uint32_t> items
 template <class Space, class T>
 void exchange(const Space& exec, Ranks& ranks, Span<const T> outgoing,
               const std::vector<int>& outgoing_counts, Span<T> incoming,
-              const std::vector<int>& incoming_counts) {
-  with_staging(exec, ranks, outgoing, incoming, [&](const T* from, T* to) {
+              const std::vector<int>& incoming_counts, Workspace<Space>& workspace) {
+  with_staging(exec, ranks, outgoing, incoming, workspace, [&](const T* from, T* to) {
     ranks.exchange(from, outgoing_counts, to, incoming_counts, sizeof(T));
   });
 }
@@ -98,7 +100,7 @@ void send(const Space& exec, Ranks& ranks, const Route& route, const Item& item,
   for_each(
       "quadriga::mpi::pack", exec, order.size,
       KOKKOS_LAMBDA(Index i) { packed[i] = item(order[i]); });
-  exchange<Space, T>(exec, ranks, packed, route.outgoing, arrived, route.incoming);
+  exchange<Space, T>(exec, ranks, packed, route.outgoing, arrived, route.incoming, workspace);
 }
 
 /// About 512 samples for each rank balance a partition to a few percent.

@@ -51,6 +51,24 @@ TEST_CASE("a failed allocation throws and leaves the workspace usable", "[slow]"
   });
 }
 
+TEST_CASE("the staging array carries data both ways, and is kept") {
+  on_each_space([](auto exec) {
+    Workspace<decltype(exec)> workspace;
+    const auto round_trip = [&](int size) {
+      Scratch scratch(exec, workspace);
+      const auto array = scratch.template take<int>(size);
+      const auto host = scratch.template staging<int>(size);
+      fill("quadriga::test::fill", exec, array, size);
+      copy_to_host(exec, host.data, array.data, size);
+      ++host[size - 1];
+      copy_from_host(exec, array.data, host.data, size);
+      CHECK(read_back(exec, array.data + size - 1) == size + 1);
+    };
+    round_trip(10), round_trip(100000);
+    CHECK(trace([&] { round_trip(1000), round_trip(100000); }).allocations.empty());
+  });
+}
+
 TEST_CASE("a result changes its length without allocating") {
   on_each_space([](auto exec) {
     ResultStorage storage;

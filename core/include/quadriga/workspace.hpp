@@ -2,6 +2,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstddef>
+#include <quadriga/backends/spaces.hpp>
 #include <vector>
 
 namespace quadriga {
@@ -21,7 +22,7 @@ class Workspace {
   Workspace(Workspace&&) noexcept = default;
   Workspace& operator=(Workspace&&) noexcept = default;
 
-  /// The memory that it holds.
+  /// The memory of the space that it holds.
   std::size_t bytes() const {
     std::size_t total = 0;
     for (const auto& block : blocks_) total += block.size();
@@ -39,6 +40,7 @@ class Workspace {
   };
 
   std::vector<Kokkos::View<unsigned char*, typename Space::memory_space>> blocks_;
+  Kokkos::View<unsigned char*, typename detail::StagingMemory<Space>::type> staging_;
   Cursor cursor_;
   std::size_t peak_bytes_lent_ = 0;
   int open_scopes_ = 0;

@@ -69,6 +69,19 @@ inline constexpr bool is_gpu = SpaceTraits<Space>::is_gpu;
 template <class Space>
 inline constexpr bool is_concurrent = SpaceTraits<Space>::is_concurrent;
 
+/// The host memory that the space copies to and from fastest.
+template <class Space>
+struct StagingMemory {
+  using type = Kokkos::HostSpace;
+};
+
+#ifdef KOKKOS_ENABLE_CUDA
+template <>
+struct StagingMemory<Kokkos::Cuda> {
+  using type = Kokkos::CudaHostPinnedSpace;
+};
+#endif
+
 /// Calls visit(Space{}) for each enabled space, slowest first. Kokkos must be initialised.
 template <class Visitor>
 void visit_spaces(Visitor&& visit) {

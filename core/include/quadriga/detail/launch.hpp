@@ -85,7 +85,7 @@ void copy_to_host(const Space& exec, T* host, const T* source, std::int64_t coun
   }
 }
 
-/// Copies from pageable host memory, which may be reused as soon as the call returns.
+/// Pageable host memory may be reused as soon as the call returns; pinned memory after a fence.
 template <class Space, class T>
 void copy_from_host(const Space& exec, T* target, const T* host, std::int64_t count) {
   const auto bytes = static_cast<std::size_t>(count) * sizeof(T);

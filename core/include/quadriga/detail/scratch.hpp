@@ -22,8 +22,16 @@ class Scratch {
     return {static_cast<T*>(take_bytes(static_cast<std::size_t>(count) * sizeof(T))), count};
   }
 
+  /// The workspace's one host array, through which the space's data reaches MPI. Each call returns
+  /// it anew; a copy from it may still be in flight then.
+  template <class T>
+  Span<T> staging(std::int64_t count) {
+    return {static_cast<T*>(staging_bytes(static_cast<std::size_t>(count) * sizeof(T))), count};
+  }
+
  private:
   void* take_bytes(std::size_t bytes);
+  void* staging_bytes(std::size_t bytes);
 
   Space exec_;
   Workspace<Space>& workspace_;

@@ -16,8 +16,8 @@ struct ClustersPart {
   std::int64_t first_id = 0;
 
   std::int64_t global_clusters = 0;
-  std::int64_t bytes_sent =
-      0;  ///< By this rank; a guide to cost, which releases may count differently.
+  /// By this rank; a guide to cost, which releases may count differently.
+  std::int64_t bytes_sent = 0;
 
   detail::ResultStorage storage;
 };

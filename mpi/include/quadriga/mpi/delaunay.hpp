@@ -19,8 +19,8 @@ struct MeshPart {
 
   std::int64_t global_distinct_points = 0;
   std::int64_t global_triangles = 0;
-  std::int64_t bytes_sent =
-      0;  ///< By this rank; a guide to cost, which releases may count differently.
+  /// By this rank; a guide to cost, which releases may count differently.
+  std::int64_t bytes_sent = 0;
 
   detail::ResultStorage storage;
 };

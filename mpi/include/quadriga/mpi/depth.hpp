@@ -16,8 +16,8 @@ struct GlobalImage {
   /// With indices: the sum of DepthImage::index_limit, which for a View counts its points, over the
   /// ranks before this one, and over all.
   std::int64_t first_index = 0, index_limit = 0;
-  std::int64_t bytes_sent =
-      0;  ///< By this rank; a guide to cost, which releases may count differently.
+  /// By this rank; a guide to cost, which releases may count differently.
+  std::int64_t bytes_sent = 0;
 
   detail::ResultStorage storage;
 };
