@@ -1,3 +1,5 @@
+#include <quadriga/io/cells.hpp>
+#include <quadriga/io/file.hpp>
 #include <quadriga/mpi/clustering.hpp>
 #include <random>
 
@@ -56,11 +58,8 @@ mpi::ClustersPart<Space> across_ranks(const Space& exec, const std::vector<Hit>&
 }
 
 template <class Space>
-mpi::ClustersPart<Space> check_part(const Space& exec, const std::vector<Hit>& own,
-                                    const ClusterOptions& options) {
-  const auto whole = with_cells(
-      exec, gathered(own), [&](const auto& cells) { return find_clusters(exec, cells, options); });
-  auto part = across_ranks(exec, own, options);
+void check_is_part(const Space& exec, const mpi::ClustersPart<Space>& part,
+                   const Clusters<Space>& whole) {
   const auto labels = download(exec, whole.labels);
   CHECK(same_bits(gathered(download(exec, part.labels)), {labels.begin(), labels.end()}));
   const auto all = download(exec, whole.measurements),
@@ -70,6 +69,15 @@ mpi::ClustersPart<Space> check_part(const Space& exec, const std::vector<Hit>& o
   const auto first = all.begin() + std::min<std::size_t>(part.first_id, all.size());
   CHECK(same_bits(measurements,
                   {first, first + std::min<std::size_t>(measurements.size(), all.end() - first)}));
+}
+
+template <class Space>
+mpi::ClustersPart<Space> check_part(const Space& exec, const std::vector<Hit>& own,
+                                    const ClusterOptions& options) {
+  const auto whole = with_cells(
+      exec, gathered(own), [&](const auto& cells) { return find_clusters(exec, cells, options); });
+  auto part = across_ranks(exec, own, options);
+  check_is_part(exec, part, whole);
   return part;
 }
 
@@ -87,6 +95,28 @@ TEST_CASE("the parts of a clustering are the one-process result") {
         check_part(exec, share_of(random_hits(count, 7, 2), shares), timed);
       }
     }
+  });
+}
+
+TEST_CASE("a TrackML event has its known clusters across ranks") {
+  const auto path = data_file("clustering/trackml/event000021000-traccc-cells.csv.gz");
+  if (!path) return;
+  const io::CellTable event = io::parse_cells(io::read_file(*path), *path);
+  on_each_space([&](auto exec) {
+    const auto cluster = [&](const auto& select, const auto& call) {
+      const auto module = upload(exec, select(event.module)),
+                 channel0 = upload(exec, select(event.channel0)),
+                 channel1 = upload(exec, select(event.channel1));
+      const auto value = upload(exec, select(event.value));
+      return call(Cells(exec, module, channel0, channel1, value));
+    };
+    const auto whole = cluster([](const auto& all) { return all; },
+                               [&](const auto& cells) { return find_clusters(exec, cells); });
+    const auto part =
+        cluster([](const auto& all) { return share_of(all, Shares::even); },
+                [&](const auto& cells) { return mpi::find_clusters(exec, world(), cells); });
+    CHECK(part.global_clusters == 125'266);
+    check_is_part(exec, part, whole);
   });
 }
 

@@ -1,4 +1,5 @@
 #include <array>
+#include <quadriga/io/planar.hpp>
 #include <quadriga/mpi/delaunay.hpp>
 
 #include "point_clouds.hpp"
@@ -61,6 +62,19 @@ TEST_CASE("the parts of a triangulation are the one-process mesh") {
     for (double& value : far_grid) value = 1e9 + 0.1 * value;
     check_part(exec, share_of(far_grid, Shares::even, 2));
   });
+}
+
+TEST_CASE("real point sets give the one-process mesh") {
+  const auto folder = data_file("delaunay/");
+  if (!folder) return;
+  for (const char* name :
+       {"baja_bathymetry", "us_zipcodes", "pla85900", "sweden_duplicates", "playgrounds_3857",
+        "ukraine", "robustness1", "robustness2", "robustness3"}) {
+    INFO(name);
+    const auto own =
+        share_of(io::read_planar_points(*folder + name + ".xy").values, Shares::even, 2);
+    on_each_space([&](auto exec) { check_part(exec, own); });
+  }
 }
 
 TEST_CASE("regions are balanced, and only border points leave them") {

@@ -1,3 +1,5 @@
+#include <quadriga/io/calibration.hpp>
+#include <quadriga/io/cloud.hpp>
 #include <quadriga/mpi/depth.hpp>
 #include <random>
 
@@ -49,6 +51,26 @@ TEST_CASE("the reduced image is the one-process image") {
         }
       }
     }
+  });
+}
+
+TEST_CASE("a KITTI scan gives the one-process image") {
+  const auto folder = data_file("depth/");
+  if (!folder) return;
+  const auto calibration = io::read_calibration(*folder + "kitti_raw_calib", {"2", false, {}, {}});
+  const Viewpoint kitti{calibration.camera, {calibration.camera_from_sensor().matrix}};
+  const auto all = io::read_cloud(*folder + "kitti_object/velodyne/000001.bin").points;
+  const auto own = share_of(all, Shares::even, 3);
+  RenderOptions options;
+  options.with_index = true;
+  on_each_space([&](auto exec) {
+    const auto whole = render_depth(exec, upload(exec, all, all.size() / 3, 3), kitti, options);
+    const auto image =
+        mpi::render_depth(exec, world(), upload(exec, own, own.size() / 3, 3), kitti, options);
+    const auto index = download(exec, whole.index);
+    CHECK(std::count_if(index.begin(), index.end(), [](auto i) { return i != no_point; }) > 10000);
+    CHECK(same_bits(download(exec, image.depth), download(exec, whole.depth)));
+    CHECK(same_bits(download(exec, image.index), {index.begin(), index.end()}));
   });
 }
 

@@ -1,6 +1,7 @@
 #include <quadriga/mpi/mrf.hpp>
 
 #include "../mrf/reference.hpp"
+#include "mrf_scenes.hpp"
 #include "ranks.hpp"
 
 namespace quadriga::test {
@@ -103,6 +104,24 @@ TEST_CASE("mrf: bands of rows give the bits of one process") {
         CHECK(same_rows(result.labels, annealed.labels));
       }
     }
+  });
+}
+
+TEST_CASE("mrf: bands of the Tsukuba pair anneal to the labels of one process") {
+  const auto folder = data_file("mrf");
+  if (!folder) return;
+  const support::GridEnergy energy = support::middlebury(*folder, "simple");
+  const std::size_t width = energy.unary.shape[1], labels = energy.unary.shape[2];
+  const auto own = share_of(energy.unary.values, Shares::even, width * labels);
+  const mrf::AnnealOptions options{{3}};
+  on_each_space([&](auto exec) {
+    const auto whole = mrf::anneal(exec, support::model_of(exec, energy), options);
+    const mpi::GridBand band(exec, world(),
+                             upload(exec, own, own.size() / width / labels, width, labels),
+                             energy.pairwise);
+    const auto result = mpi::anneal(exec, band, options);
+    CHECK(result.energy == whole.energy);
+    CHECK(same_bits(gathered(download(exec, result.labels)), download(exec, whole.labels)));
   });
 }
 
