@@ -288,6 +288,23 @@ TEST_CASE("clustering keeps to its instance, its workspace and 48 bytes a cell")
   check_two_instances([&](auto exec) { return run(exec, cells).measurements; });
 }
 
+TEST_CASE("the workspace keeps its bound for any modules and threads", "[threads]") {
+  for (const auto& [count, modules] :
+       {std::pair(100'000, 3), {100'000, 1}, {40'000, 7}, {210'000, 23}, {3'000, 50}}) {
+    INFO(count << " cells in " << modules << " modules");
+    const auto cells = random_cells(8, count, modules, 400);
+    for (const auto& list : {cells, sorted(cells)}) {
+      on_each_space([&](auto exec) {
+        const Uploaded input(exec, list);
+        Clusters<decltype(exec)> clusters;
+        Workspace<decltype(exec)> workspace;
+        find_clusters(exec, input.cells, clusters, {}, workspace);
+        CHECK(workspace.bytes() <= 48 * list.size() + 20'000);
+      });
+    }
+  }
+}
+
 TEST_CASE("cells may be strided, signed and double") {
   const auto cells = sorted(random_cells(9, 500, 2, 30));
   std::vector<std::int32_t> table;

@@ -84,11 +84,10 @@ void cluster(const Space& exec, Patch patch, const Output<Space>& output, bool m
     return;
   }
   Scratch scratch(exec, workspace);
-  if constexpr (is_gpu<Space>) {
-    // One block, so that the sort, if it comes to that, fits where the stages' arrays were.
-    constexpr std::int64_t bytes_per_cell = 46, alignment_slack = 1 << 14;
-    Scratch(exec, workspace).template take<char>(bytes_per_cell * patch.ranks() + alignment_slack);
-  }
+  // One block, so that the sort and patches of any size fit where earlier arrays were. A host that
+  // needs less never touches the rest.
+  constexpr std::int64_t bytes_per_cell = 46, alignment_slack = 1 << 14;
+  Scratch(exec, workspace).template take<char>(bytes_per_cell * patch.ranks() + alignment_slack);
   Tally tally = cluster_sorted(exec, patch, output, may_wait, workspace);
   if (!may_wait) return;
   if (tally.is_unsorted) {
