@@ -12,16 +12,17 @@ Scaling ten_million_points(int rank, int shares, bool with_index) {
   const int count = 10000000 / shares;
   std::mt19937 random(1 + rank);
   std::uniform_real_distribution<float> unit;
-  std::vector<float> xyz;
-  xyz.reserve(std::size_t{3} * count);
+  const detail::ResultView<float* [3], RankSpace> points("points", count);
+  const auto host = Kokkos::create_mirror_view(points);  // a copy would count as our peak memory
   for (int i = 0; i < count; ++i) {
     const float azimuth = (static_cast<float>(i % 1900) + unit(random)) * 0.003307F;
     const float slope = (static_cast<float>(i / 1900 % 64) + unit(random)) * 0.007F - 0.035F;
     const float range = 5 + 60 * unit(random);
-    xyz.insert(xyz.end(), {range * std::sin(azimuth), range * slope, range * std::cos(azimuth)});
+    host(i, 0) = range * std::sin(azimuth);
+    host(i, 1) = range * slope;
+    host(i, 2) = range * std::cos(azimuth);
   }
-  const auto points = support::upload(exec, xyz, count, 3);
-  xyz = std::vector<float>();
+  Kokkos::deep_copy(points, host);
   const Viewpoint viewpoint{{1242, 375, 721.5, 721.5, 609.6, 172.9}, {}};
   RenderOptions options;
   options.with_index = with_index;
