@@ -22,7 +22,7 @@ void change_band(Band<Space>& band, const Work& work) {
   }
 }
 
-/// Runs work whose errors name rows of a window.
+/// Runs checks of a rank's own rows. They come before any exchange, so no neighbour is blamed.
 template <class Work>
 void counting_rows_from(int first_row, const Work& work) {
   try {
@@ -97,9 +97,7 @@ void Band<Space>::assign(const Space& exec, const Reals<4>& unary, const Pairwis
     rows.refresh(exec, ranks, costs, 1, row_size, workspace);
     own = {};
     window.terms = {{nullptr, 1, 0, static_cast<int>(width), static_cast<int>(labels)}, {}, {}};
-    counting_rows_from(rows.begin, [&] {
-      build(window, {{costs.data, {1, rows.height(), width, labels}, {0, row_size, labels, 1}}});
-    });
+    build(window, {{costs.data, {1, rows.height(), width, labels}, {0, row_size, labels, 1}}});
     share_scales(ranks, window);
   });
 }
@@ -114,12 +112,15 @@ void Band<Space>::set_weights(const Space& exec, const Reals<3>& horizontal,
     const std::int64_t* const across = horizontal.shape.extent;
     const std::int64_t* const down = vertical.shape.extent;
     counting_rows_from(rows.own_begin, [&] {
-      if (rows.own() > 0 &&
-          (across[1] != rows.own() || across[2] != width - 1 || down[1] > rows.own() ||
-           down[1] < rows.own() - last || down[2] != width)) {
+      if (rows.own() == 0) return;
+      if (across[1] != rows.own() || across[2] != width - 1 || down[1] > rows.own() ||
+          down[1] < rows.own() - last || down[2] != width) {
         fail("mrf: the weights are ", across[1], " x ", across[2], " and ", down[1], " x ", down[2],
              "; expected ", rows.own(), " x ", width - 1, " and ", rows.own(), " x ", width);
       }
+      Reals<3> used = vertical;
+      used.shape.extent[1] = rows.own() - last;
+      Inputs<Space>::check_weights(exec, window, horizontal, used);
     });
     Workspace<Space> workspace;
     Scratch scratch(exec, workspace);
@@ -127,12 +128,10 @@ void Band<Space>::set_weights(const Space& exec, const Reals<3>& horizontal,
         rows.extend<float>(exec, ranks, horizontal, across[1], width - 1, scratch, workspace);
     const auto below =
         rows.extend<float>(exec, ranks, vertical, down[1], width, scratch, workspace);
-    counting_rows_from(rows.begin, [&] {
-      if (rows.own() == 0) return;
+    if (rows.own() > 0)
       Inputs<Space>::set_weights(exec, window,
                                  {{right.data, {1, rows.height(), width - 1}, {0, width - 1, 1}}},
                                  {{below.data, {1, rows.height() - 1, width}, {0, width, 1}}});
-    });
     share_scales(ranks, window);
   });
 }
@@ -144,18 +143,15 @@ void Band<Space>::clamp(const Space& exec, const Strided<const Index, 3>& labels
     const Halo rows(ranks, first_rows, halo);
     const int width = window.terms.width;
     counting_rows_from(rows.own_begin, [&] {
-      if (rows.own() > 0 && (labels.extent[1] != rows.own() || labels.extent[2] != width))
-        fail("mrf: clamps are ", labels.extent[1], " x ", labels.extent[2], "; expected ",
-             rows.own(), " x ", width);
+      if (rows.own() == 0) return;
+      Inputs<Space>::check_clamps(exec, rows.own_sites(window.terms), window.storage, labels);
     });
     Workspace<Space> workspace;
     Scratch scratch(exec, workspace);
     const auto all = rows.extend<Index>(exec, ranks, labels, rows.own(), width, scratch, workspace);
-    counting_rows_from(rows.begin, [&] {
-      if (rows.own() > 0)
-        Inputs<Space>::clamp(exec, window.terms, window.storage,
-                             {all.data, {1, rows.height(), width}, {0, width, 1}});
-    });
+    if (rows.own() > 0)
+      Inputs<Space>::clamp(exec, window.terms, window.storage,
+                           {all.data, {1, rows.height(), width}, {0, width, 1}});
   });
 }
 
@@ -182,8 +178,7 @@ class BandField final : public GridField<Space> {
     window_labels_ = this->scratch_.template take<Index>(size);
     this->window_ = {rows_.begin, height, rows_.own_begin - rows_.begin,
                      rows_.own_end - rows_.begin};
-    this->sites.unary = this->sites.costs(this->window_.own_begin * this->sites.width);
-    this->sites.height = rows_.own();
+    this->sites = rows_.own_sites(this->sites);
     this->placement.first_row = rows_.own_begin;
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <quadriga/detail/mrf/inputs.hpp>
 #include <quadriga/detail/scratch.hpp>
 
 #include "transport.hpp"
@@ -30,6 +31,12 @@ class Halo {
 
   int own() const { return own_end - own_begin; }
   int height() const { return end - begin; }
+
+  Sites own_sites(Sites window) const {
+    window.unary = window.costs((own_begin - begin) * window.width);
+    window.height = own();
+    return window;
+  }
 
   /// Copies an array over the own rows into one over the window, and back.
   template <class Space, class T>

@@ -194,6 +194,35 @@ TEST_CASE("mrf: bad input on one rank throws on all") {
   CHECK_ERROR(band_of(exec, grid, Shares::even, 2), from_last_rank() + "mrf: unary");
 }
 
+TEST_CASE("mrf: a bad weight or clamp is named as its own rank passed it") {
+  on_each_space([](auto exec) {
+    // Each rank has two rows, and a halo that copies those of its neighbours.
+    const int height = 2 * rank_count(), last_band = 4 * (height - 2);
+    const Grid grid = random_grid(height, 4, 3, Form::potts, Weights::positive, 3);
+    Grid bad = grid;
+    bad.horizontal[3 * (height - 2) + 1] = 1e9 + 1;  // in range once it is a float
+    CHECK_ERROR(band_of(exec, bad, Shares::even, 4), from_last_rank() + "mrf: horizontal(0, 1)");
+    bad = grid;
+    bad.vertical[last_band + 2] = 1e300;
+    CHECK_ERROR(band_of(exec, bad, Shares::even, 4),
+                from_last_rank() + "mrf: vertical(0, 2) is 1e+300");
+
+    auto misshapen = band_of(exec, grid, Shares::even, 4);
+    CHECK_ERROR(misshapen.clamp(exec, upload(exec, std::vector<std::int32_t>(6, -1), 2, 3)),
+                "rank 0: mrf: clamps are 2 x 3; expected 2 x 4");
+
+    bad = grid;
+    bad.unary[3 * (last_band + 5)] = infinity;
+    for (const int label : {3, 0}) {
+      std::vector<std::int32_t> clamps(grid.sites(), -1);
+      clamps[last_band + 5] = label;
+      auto band = band_of(exec, bad, Shares::even, 4);
+      CHECK_ERROR(band.clamp(exec, upload(exec, share_of(clamps, Shares::even, 4), 2, 4)),
+                  from_last_rank() + "mrf: clamps(1, 1) is " + std::to_string(label));
+    }
+  });
+}
+
 TEST_CASE("mrf: every rank's callback sees the progress of one process") {
   const Kokkos::DefaultExecutionSpace exec;
   const Grid grid = random_grid(9, 6, 3, Form::linear, Weights::positive, 4);
@@ -221,7 +250,7 @@ TEST_CASE("mrf: every rank's callback sees the progress of one process") {
 
 TEST_CASE("mrf: ranks notice that their copies of a model differ") {
   const Kokkos::DefaultExecutionSpace exec;
-  const Grid grid = random_grid(12, 4, 3, Form::asymmetric, Weights::positive, 5);
+  const Grid grid = random_grid(3 * rank_count(), 4, 3, Form::asymmetric, Weights::positive, 5);
   const std::string differs = from_last_rank() + "differs from rank 0 in the ";
   for (const auto costs : {&Grid::unary, &Grid::table, &Grid::horizontal, &Grid::vertical}) {
     if (rank_count() == 1) return;

@@ -119,8 +119,8 @@ const T* keep(const Space& exec, ResultStorage& storage, const char* label,
 
 /// The largest magnitude of a weight, and that of a negative one.
 template <class Space>
-Survey check_weights(const Space& exec, GridData<Space>& grid, const char* name,
-                     const Reals<3>& weights) {
+Survey survey_weights(const Space& exec, GridData<Space>& grid, const char* name,
+                      const Reals<3>& weights) {
   const std::vector<std::int64_t> extents(weights.shape.extent, weights.shape.extent + 3);
   const auto height = static_cast<int>(extents[1]), width = static_cast<int>(extents[2]);
   const double least = is_hard(grid.terms.pair.highest) ? 0 : -max_weight;
@@ -211,14 +211,21 @@ void Inputs<Space>::assign(const Space& exec, Grid& grid, const Reals<4>& unary,
 }
 
 template <class Space>
+void Inputs<Space>::check_weights(const Space& exec, Grid& grid, const Reals<3>& horizontal,
+                                  const Reals<3>& vertical) {
+  survey_weights(exec, grid, "horizontal", horizontal);
+  survey_weights(exec, grid, "vertical", vertical);
+}
+
+template <class Space>
 void Inputs<Space>::set_weights(const Space& exec, Grid& grid, const Reals<3>& horizontal,
                                 const Reals<3>& vertical) {
   const Region region("quadriga::mrf::weights");
   GridTerms& terms = grid.terms;
   check_planes("horizontal weights", horizontal.shape, terms, terms.height, terms.width - 1);
   check_planes("vertical weights", vertical.shape, terms, terms.height - 1, terms.width);
-  const Survey across = check_weights(exec, grid, "horizontal", horizontal);
-  const Survey down = check_weights(exec, grid, "vertical", vertical);
+  const Survey across = survey_weights(exec, grid, "horizontal", horizontal);
+  const Survey down = survey_weights(exec, grid, "vertical", vertical);
   const float* const right =
       copy_weights(exec, grid, "quadriga::mrf::horizontal_weights", horizontal);
   terms.weights[1] = copy_weights(exec, grid, "quadriga::mrf::vertical_weights", vertical);
@@ -229,32 +236,39 @@ void Inputs<Space>::set_weights(const Space& exec, Grid& grid, const Reals<3>& h
   fence(exec, "quadriga::mrf::weights");
 }
 
+/// One plane of clamps may serve all models.
+QUADRIGA_INLINE const Index& clamp_at(const Strided<const Index, 3>& labels, const Sites& sites,
+                                      Index i) {
+  return labels(i / sites.count() % labels.extent[0], i / sites.width % sites.height,
+                i % sites.width);
+}
+
+template <class Space>
+void Inputs<Space>::check_clamps(const Space& exec, const Sites& sites, ResultStorage& storage,
+                                 const Strided<const Index, 3>& labels) {
+  check_planes("clamps", labels, sites, sites.height, sites.width);
+  const Survey survey = take_survey(
+      "quadriga::mrf::check_clamps", exec, storage, sites.models * sites.count(),
+      KOKKOS_LAMBDA(Index i, Survey & found) {
+        const Index label = clamp_at(labels, sites, i);
+        if (label < -1 || label >= sites.labels || (label >= 0 && is_hard(sites.costs(i)[label])))
+          found.fault_at<Space>(i);
+      });
+  if (!survey.has_fault()) return;
+  const auto i = static_cast<Index>(survey.first_fault);
+  fail("mrf: clamps", place(i, {sites.models, sites.height, sites.width}, 2), " is ",
+       read_back(exec, &clamp_at(labels, sites, i)), "; expected -1, or a label below ",
+       sites.labels, " whose cost there is finite");
+}
+
 template <class Space>
 void Inputs<Space>::clamp(const Space& exec, const Sites& sites, ResultStorage& storage,
                           const Strided<const Index, 3>& labels) {
   const Region region("quadriga::mrf::clamp");
-  check_planes("clamps", labels, sites, sites.height, sites.width);
-  const auto clamp_at = KOKKOS_LAMBDA(Index i) {
-    return labels(i / sites.count() % labels.extent[0], i / sites.width % sites.height,
-                  i % sites.width);
-  };
-  const int count = sites.models * sites.count();
-  const Survey survey = take_survey(
-      "quadriga::mrf::check_clamps", exec, storage, count, KOKKOS_LAMBDA(Index i, Survey & found) {
-        const Index label = clamp_at(i);
-        if (label < -1 || label >= sites.labels || (label >= 0 && is_hard(sites.costs(i)[label])))
-          found.fault_at<Space>(i);
-      });
-  if (survey.has_fault()) {
-    const std::int64_t i = survey.first_fault;
-    const Index label = read_back(exec, &labels(i / sites.count() % labels.extent[0],
-                                                i / sites.width % sites.height, i % sites.width));
-    fail("mrf: clamps", place(i, {sites.models, sites.height, sites.width}, 2), " is ", label,
-         "; expected -1, or a label below ", sites.labels, " whose cost there is finite");
-  }
+  check_clamps(exec, sites, storage, labels);
   for_each(
-      "quadriga::mrf::clamp", exec, count, KOKKOS_LAMBDA(Index i) {
-        const Index label = clamp_at(i);
+      "quadriga::mrf::clamp", exec, sites.models * sites.count(), KOKKOS_LAMBDA(Index i) {
+        const Index label = clamp_at(labels, sites, i);
         auto* const costs = const_cast<float*>(sites.costs(i));
         for (int a = 0; label >= 0 && a < sites.labels; ++a)
           costs[a] = a == label ? costs[a] : hard_cost;

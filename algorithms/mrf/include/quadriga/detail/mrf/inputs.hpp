@@ -58,6 +58,11 @@ struct Inputs {
                           const Reals<3>& vertical);
   static void clamp(const Space&, const Sites&, ResultStorage&,
                     const Strided<const Index, 3>& labels);
+  /// The checks of the values alone, for a caller that has only some of a model's rows.
+  static void check_weights(const Space&, Grid&, const Reals<3>& horizontal,
+                            const Reals<3>& vertical);
+  static void check_clamps(const Space&, const Sites&, ResultStorage&,
+                           const Strided<const Index, 3>& labels);
   /// Both ends of each edge, on the host.
   static std::vector<Index> checked_ends(const Space&, int nodes,
                                          const Strided<const Index, 2>& edges);
