@@ -7,6 +7,6 @@ foreach(algorithm IN LISTS QUADRIGA_ALGORITHMS)
   target_sources(test_mpi PRIVATE ${sources})
 endforeach()
 
-foreach(ranks 1 2 3 4)
+foreach(ranks 1 2 3 4 7)
   quadriga_add_mpi_test(mpi.ranks${ranks} ${ranks} test_mpi)
 endforeach()

@@ -10,6 +10,8 @@ using namespace quadriga::test;
 
 namespace {
 
+constexpr std::uint32_t known_modules = 200;
+
 struct Hit {
   std::uint32_t module, channel0, channel1;
   float value;
@@ -35,7 +37,7 @@ auto with_cells(const Space& exec, const std::vector<Hit>& hits, const Cluster& 
     for (std::size_t i = 0; i < hits.size(); ++i) values[i] = hits[i].*member;
     return upload(exec, values);
   };
-  std::vector<ModuleGeometry> table(200);
+  std::vector<ModuleGeometry> table(known_modules);
   for (std::size_t m = 0; m < table.size(); ++m)
     table[m].pitch[0] = 0.1 * static_cast<double>(m + 1);
   const auto module = column(&Hit::module), channel0 = column(&Hit::channel0),
@@ -122,8 +124,9 @@ TEST_CASE("a TrackML event has its known clusters across ranks") {
 
 TEST_CASE("cells that are distributed by module stay where they are") {
   on_each_space([](auto exec) {
-    const auto descending = static_cast<std::uint32_t>(rank_count() - own_rank());
-    CHECK(check_part(exec, random_hits(own_rank() == 1 ? 0 : 3000, 30 * descending, 30), {})
+    const std::uint32_t modules = known_modules / rank_count();
+    const std::uint32_t descending = modules * (rank_count() - 1 - own_rank());
+    CHECK(check_part(exec, random_hits(own_rank() == 1 ? 0 : 3000, descending, modules), {})
               .bytes_sent < 200);
   });
 }
