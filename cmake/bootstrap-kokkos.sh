@@ -1,16 +1,19 @@
 #!/usr/bin/env bash
 # Builds Kokkos and Kokkos Kernels (OpenMP and Serial) from the `trilinos` source package of this
-# machine's archive, because the binary package is Serial only. Usage: bootstrap-kokkos.sh PREFIX
+# machine's archive, because the binary package is Serial only.
+# Usage: bootstrap-kokkos.sh PREFIX [threads]     (threads: Kokkos alone, with Threads for OpenMP)
 set -euo pipefail
 # shellcheck source=cmake/private-apt.sh
 source "$(dirname "$0")/private-apt.sh"
 
-prefix=$(realpath -m "${1:?usage: bootstrap-kokkos.sh PREFIX}")
+prefix=$(realpath -m "${1:?usage: bootstrap-kokkos.sh PREFIX [threads]}")
+backend=OPENMP
+[[ ${2:-} != threads ]] || backend=PTHREAD
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-echo "Building Kokkos and Kokkos Kernels into $prefix"
+echo "Building Kokkos into $prefix"
 private_apt_init "$work/apt"
 # The machine's own lists, with their mirrors and keys, asked for sources instead of binaries.
 for list in /etc/apt/sources.list /etc/apt/sources.list.d/*.{list,sources}; do
@@ -39,6 +42,7 @@ build() {
     exit 1
   fi
 }
-build kokkos -DCMAKE_CXX_STANDARD=17 -DKokkos_ENABLE_OPENMP=ON -DKokkos_ENABLE_SERIAL=ON \
+build kokkos -DCMAKE_CXX_STANDARD=17 "-DKokkos_ENABLE_$backend=ON" -DKokkos_ENABLE_SERIAL=ON \
   -DCMAKE_CXX_FLAGS="-include cstdint" # 3.4 counts on other headers for it, which g++ 13 ended
-build kokkos-kernels -DKokkos_ROOT="$prefix" -DKokkosKernels_ADD_DEFAULT_ETI=OFF
+[[ $backend == PTHREAD ]] ||
+  build kokkos-kernels -DKokkos_ROOT="$prefix" -DKokkosKernels_ADD_DEFAULT_ETI=OFF

@@ -27,21 +27,26 @@ function(quadriga_set_kernel_flags target)
   endif()
 endfunction()
 
-# Makes quadriga_NAME available as quadriga::NAME, with the current folder's include/, in the build
-# tree and once installed.
+# Gives a target the current folder's include/, in the build tree and once installed.
+function(quadriga_add_headers target scope)
+  foreach(headers ${CMAKE_CURRENT_SOURCE_DIR}/include ${CMAKE_CURRENT_BINARY_DIR}/include)
+    if(EXISTS ${headers})
+      target_include_directories(${target} ${scope} $<BUILD_INTERFACE:${headers}>
+        $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+      if(QUADRIGA_INSTALL)
+        install(DIRECTORY ${headers}/ TYPE INCLUDE)
+      endif()
+    endif()
+  endforeach()
+endfunction()
+
+# Makes quadriga_NAME available as quadriga::NAME, with the current folder's headers.
 function(quadriga_publish target scope)
   string(REPLACE "quadriga_" "" name ${target})
   add_library(quadriga::${name} ALIAS ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
   target_compile_features(${target} ${scope} cxx_std_17)
-  set(headers ${CMAKE_CURRENT_SOURCE_DIR}/include)
-  if(EXISTS ${headers})
-    target_include_directories(${target} ${scope} $<BUILD_INTERFACE:${headers}>
-      $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-    if(QUADRIGA_INSTALL)
-      install(DIRECTORY ${headers}/ TYPE INCLUDE)
-    endif()
-  endif()
+  quadriga_add_headers(${target} ${scope})
   if(QUADRIGA_INSTALL)
     # Optional components have their own export sets, so that only their users need what they need.
     if(name MATCHES "^(io|mpi|sparse)$")

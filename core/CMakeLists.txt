@@ -1,12 +1,7 @@
+configure_file(version.hpp.in include/quadriga/version.hpp @ONLY)
 quadriga_add_library(core src/call.cpp src/default_arithmetic.cpp src/overlap.cpp
   src/primitives.cpp src/scratch.cpp src/version.cpp)
 target_link_libraries(quadriga_core PUBLIC quadriga::backends)
-
-configure_file(version.hpp.in include/quadriga/version.hpp @ONLY)
-target_include_directories(quadriga_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>)
-if(QUADRIGA_INSTALL)
-  install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/include/ TYPE INCLUDE)
-endif()
 
 set_property(SOURCE src/version.cpp PROPERTY COMPILE_DEFINITIONS
   QUADRIGA_COMPILER="${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION}"

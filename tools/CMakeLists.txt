@@ -1,5 +1,3 @@
-add_subdirectory(io)
-
 # What the command line, the tests and the benchmarks share.
 add_library(quadriga_support INTERFACE)
 target_include_directories(quadriga_support INTERFACE support)

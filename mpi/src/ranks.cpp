@@ -1,5 +1,4 @@
-#include "ranks.hpp"
-
+#include <quadriga/detail/mpi/ranks.hpp>
 #include <algorithm>
 #include <climits>
 #include <numeric>

@@ -1,8 +1,8 @@
 // Fuzzes our reading of the datasets; the container is libhdf5's to parse.
+#include <quadriga/io/detail/opengm.hpp>
 #include <cmath>
 #include <quadriga/error.hpp>
 
-#include "../../tools/io/src/mrf/opengm.hpp"
 
 namespace {
 

@@ -1,4 +1,5 @@
 // The file formats and the command line.
+#include <quadriga/io/detail/opengm.hpp>
 #include <filesystem>
 #include <map>
 #include <quadriga/io/file.hpp>
@@ -7,7 +8,6 @@
 #include <sstream>
 
 #include "catch.hpp"
-#include "opengm.hpp"
 
 namespace quadriga::test {
 namespace {

@@ -1,6 +1,6 @@
+#include <quadriga/detail/mrf/diagnostics.hpp>
 #include <quadriga/detail/philox.hpp>
 
-#include "diagnostics.hpp"
 #include "reference.hpp"
 
 namespace quadriga::test {

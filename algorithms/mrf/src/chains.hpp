@@ -1,10 +1,10 @@
 // Markov chains: at one temperature to sample, at a falling one to anneal.
 #pragma once
 
+#include <quadriga/detail/mrf/diagnostics.hpp>
 #include <quadriga/detail/call.hpp>
 #include <quadriga/detail/philox.hpp>
 
-#include "diagnostics.hpp"
 #include "marginals.hpp"
 #include "records.hpp"
 

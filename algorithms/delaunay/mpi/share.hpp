@@ -3,7 +3,7 @@
 
 #include <quadriga/backends/math.hpp>
 
-#include "predicates.hpp"
+#include "../src/predicates.hpp"
 
 namespace quadriga::detail::delaunay {
 

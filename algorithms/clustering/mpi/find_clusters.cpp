@@ -1,11 +1,11 @@
 // Each rank owns a range of modules, so global ids are local ones plus an offset.
+#include <quadriga/detail/mpi/transport.hpp>
+#include <quadriga/detail/mpi/settings.hpp>
+#include <quadriga/detail/mpi/digest.hpp>
 #include <algorithm>
 #include <quadriga/detail/call.hpp>
 #include <quadriga/mpi/clustering.hpp>
 
-#include "digest.hpp"
-#include "settings.hpp"
-#include "transport.hpp"
 
 namespace quadriga::detail::clustering {
 

@@ -1,11 +1,11 @@
 // Gives each rank the points of one region of the plane. Duplicates always end on the same rank.
 #pragma once
 
+#include <quadriga/detail/mpi/transport.hpp>
 #include <algorithm>
 
 #include "share.hpp"
-#include "transport.hpp"
-#include "unsupported_point.hpp"
+#include "../src/unsupported_point.hpp"
 
 namespace quadriga::detail::delaunay {
 

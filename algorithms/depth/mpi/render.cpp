@@ -1,11 +1,11 @@
 // Each rank renders its points, and two minimum reductions find each pixel's nearest depth and the
 // lowest index that has it. Splats commute with a minimum, so they are done before.
+#include <quadriga/detail/mpi/transport.hpp>
+#include <quadriga/detail/mpi/settings.hpp>
 #include <quadriga/detail/call.hpp>
 #include <quadriga/mpi/depth.hpp>
 
-#include "settings.hpp"
-#include "shared_depths.hpp"
-#include "transport.hpp"
+#include "../src/shared_depths.hpp"
 
 namespace quadriga::detail::depth {
 

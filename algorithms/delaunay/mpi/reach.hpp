@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "half_edges.hpp"
+#include "../src/half_edges.hpp"
 #include "share.hpp"
 
 namespace quadriga::detail::delaunay {

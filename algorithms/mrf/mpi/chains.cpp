@@ -1,13 +1,13 @@
 // Ranks that share the chains of one model.
+#include <quadriga/detail/mpi/transport.hpp>
+#include <quadriga/detail/mrf/diagnostics.hpp>
 #include <algorithm>
 #include <array>
 #include <quadriga/detail/call.hpp>
 #include <quadriga/mpi/mrf.hpp>
 
-#include "diagnostics.hpp"
-#include "marginals.hpp"
-#include "mrf_agreement.hpp"
-#include "transport.hpp"
+#include "../src/marginals.hpp"
+#include "agreement.hpp"
 
 namespace quadriga::detail::mrf {
 

@@ -1,11 +1,11 @@
 // Keeps the ranks of an MRF run in step.
 #pragma once
 
+#include <quadriga/detail/mpi/settings.hpp>
+#include <quadriga/detail/mpi/ranks.hpp>
+#include <quadriga/detail/mpi/digest.hpp>
 #include <quadriga/detail/mrf/field.hpp>
 
-#include "digest.hpp"
-#include "ranks.hpp"
-#include "settings.hpp"
 
 namespace quadriga::detail::mrf {
 

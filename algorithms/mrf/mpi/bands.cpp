@@ -7,9 +7,9 @@
 #include <quadriga/detail/call.hpp>
 #include <quadriga/mpi/mrf.hpp>
 
-#include "mrf_agreement.hpp"
-#include "mrf_halo.hpp"
-#include "scales.hpp"
+#include "agreement.hpp"
+#include "halo.hpp"
+#include "../src/scales.hpp"
 
 namespace quadriga::detail::mrf {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "share.hpp"
-#include "stages.hpp"
+#include "../src/stages.hpp"
 
 namespace quadriga::detail::delaunay {
 

@@ -1,7 +1,7 @@
 // Finds an OpenGM model's datasets in an HDF5 file.
+#include <quadriga/io/detail/opengm.hpp>
 #include <quadriga/error.hpp>
 
-#include "opengm.hpp"
 
 #ifndef QUADRIGA_HAS_HDF5
 

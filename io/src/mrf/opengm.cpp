@@ -1,6 +1,6 @@
 // The meaning of an OpenGM 2 model's datasets.
-#include "opengm.hpp"
 
+#include <quadriga/io/detail/opengm.hpp>
 #include <algorithm>
 #include <array>
 #include <cmath>

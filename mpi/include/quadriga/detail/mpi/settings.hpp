@@ -4,9 +4,9 @@
 // the build until it has been passed here, or named as one that changes no result.
 #pragma once
 
+#include <quadriga/detail/mpi/digest.hpp>
 #include <optional>
 
-#include "digest.hpp"
 
 namespace quadriga::detail {
 

@@ -1,10 +1,10 @@
 // Communication of arrays in a space's memory.
 #pragma once
 
+#include <quadriga/detail/mpi/ranks.hpp>
 #include <quadriga/detail/launch.hpp>
 #include <quadriga/detail/sort.hpp>
 
-#include "ranks.hpp"
 
 namespace quadriga::detail {
 

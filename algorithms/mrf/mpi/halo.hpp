@@ -1,9 +1,9 @@
 #pragma once
 
+#include <quadriga/detail/mpi/transport.hpp>
 #include <quadriga/detail/mrf/inputs.hpp>
 #include <quadriga/detail/scratch.hpp>
 
-#include "transport.hpp"
 
 namespace quadriga::detail::mrf {
 
