@@ -1,3 +1,5 @@
+string(TOLOWER "${QUADRIGA_GPU_SHAPED}" gpu_shaped)
+configure_file(config.hpp.in include/quadriga/backends/config.hpp @ONLY)
 add_library(quadriga_backends INTERFACE)
 quadriga_publish(quadriga_backends INTERFACE)
 target_link_libraries(quadriga_backends INTERFACE Kokkos::kokkos)

@@ -17,6 +17,28 @@ if(QUADRIGA_KOKKOS_VERSION VERSION_LESS 3.4
   message(FATAL_ERROR "Quadriga needs Kokkos 3.4 or later, and 4 or later for CUDA; this one is "
     "${QUADRIGA_KOKKOS_VERSION}.")
 endif()
+
+set(built ${QUADRIGA_KOKKOS_DEVICES})
+set(left_out ${QUADRIGA_KOKKOS_DEVICES})
+set(supported "^(SERIAL|OPENMP|THREADS|CUDA)$") # those with a row in backends/spaces.hpp
+list(FILTER built INCLUDE REGEX ${supported})
+list(FILTER left_out EXCLUDE REGEX ${supported})
+list(JOIN built ", " built)
+list(JOIN left_out ", " left_out)
+if(NOT built)
+  message(FATAL_ERROR "Quadriga needs a Kokkos with SERIAL, OPENMP, THREADS or CUDA; this one has "
+    "only ${left_out}.")
+endif()
+message(STATUS "Quadriga: builds for ${built}")
+if(left_out)
+  message(WARNING "Quadriga has no kernels for ${left_out}: its calls take only ${built}. The tests, "
+    "examples and benchmarks use the default space, and are left out.")
+  set(QUADRIGA_BUILD_TESTS OFF)
+  set(QUADRIGA_BUILD_BENCHMARKS OFF)
+endif()
+if(QUADRIGA_GPU_SHAPED AND NOT QUADRIGA_GPU_SHAPED IN_LIST QUADRIGA_KOKKOS_DEVICES)
+  message(FATAL_ERROR "QUADRIGA_GPU_SHAPED is ${QUADRIGA_GPU_SHAPED}; expected one of ${built}.")
+endif()
 foreach(device IN LISTS QUADRIGA_REQUIRED_DEVICES)
   if(NOT device IN_LIST QUADRIGA_KOKKOS_DEVICES)
     message(FATAL_ERROR "This preset needs a Kokkos with ${device}, but ${Kokkos_DIR} has only "

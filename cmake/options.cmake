@@ -10,6 +10,9 @@ cmake_dependent_option(QUADRIGA_BUILD_BENCHMARKS "Build the benchmarks"
   ${PROJECT_IS_TOP_LEVEL} QUADRIGA_BUILD_TOOLS OFF)
 option(QUADRIGA_ENABLE_MPI "Build quadriga::mpi if MPI is found" ${PROJECT_IS_TOP_LEVEL})
 option(QUADRIGA_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
+option(QUADRIGA_ENABLE_OVERRIDES "Use CUB, and the CUDA and x86 intrinsics" ON)
+set(QUADRIGA_GPU_SHAPED "" CACHE STRING
+  "For tests: the host space (SERIAL, OPENMP or THREADS) that runs the shapes of a GPU")
 option(QUADRIGA_WERROR "Treat warnings as errors" OFF)
 option(QUADRIGA_SANITIZE "Build with address and undefined-behaviour sanitizers" OFF)
 

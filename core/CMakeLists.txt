@@ -1,6 +1,6 @@
 configure_file(version.hpp.in include/quadriga/version.hpp @ONLY)
 quadriga_add_library(core src/call.cpp src/default_arithmetic.cpp src/overlap.cpp
-  src/primitives.cpp src/scratch.cpp src/version.cpp)
+  src/scan.cpp src/scratch.cpp src/sort.cpp src/version.cpp)
 target_link_libraries(quadriga_core PUBLIC quadriga::backends)
 
 set_property(SOURCE src/version.cpp PROPERTY COMPILE_DEFINITIONS

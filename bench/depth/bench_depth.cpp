@@ -10,7 +10,7 @@ using detail::Index;
 using detail::Span;
 
 template <class Space>
-using Points = detail::ResultView<float* [3], Space>;
+using Points = ResultView<float* [3], Space>;
 
 template <class Space>
 Points<Space> allocate_points(const Space& exec, std::int64_t size) {

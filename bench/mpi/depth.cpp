@@ -12,7 +12,7 @@ Scaling ten_million_points(int rank, int shares, bool with_index) {
   const int count = 10000000 / shares;
   std::mt19937 random(1 + rank);
   std::uniform_real_distribution<float> unit;
-  const detail::ResultView<float* [3], RankSpace> points("points", count);
+  const ResultView<float* [3], RankSpace> points("points", count);
   const auto host = Kokkos::create_mirror_view(points);  // a copy would count as our peak memory
   for (int i = 0; i < count; ++i) {
     const float azimuth = (static_cast<float>(i % 1900) + unit(random)) * 0.003307F;

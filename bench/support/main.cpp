@@ -10,7 +10,7 @@ namespace quadriga::bench {
 
 template <class Space>
 Trial copy_trial(const Space& exec, std::int64_t count) {
-  const detail::ResultView<double*, Space> from("from", count), to("to", count);
+  const ResultView<double*, Space> from("from", count), to("to", count);
   const auto source = detail::as_span(from), target = detail::as_span(to);
   const auto copy = KOKKOS_LAMBDA(detail::Index i) { target[i] = source[i]; };
   return {[=, keep = std::pair(from, to)] { detail::for_each("copy", exec, count, copy); }};

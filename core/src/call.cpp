@@ -51,7 +51,7 @@ void require_strict_kernels(const Space& exec) {
 // each reaches them all.
 template <class Space>
 void set_pool_arithmetic(const Space& exec, bool to_default) {
-  if constexpr (is_concurrent<Space> && !is_gpu<Space>) {
+  if constexpr (is_concurrent<Space> && is_host<Space>) {
     if (exec.concurrency() == 1) return;
     using Policy = Kokkos::RangePolicy<Space, Kokkos::Schedule<Kokkos::Static>>;
     Kokkos::parallel_for("quadriga::set_arithmetic",

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
-#include <quadriga/detail/overlap.hpp>
+#include <quadriga/detail/array_ref.hpp>
 #include <quadriga/error.hpp>
 
 namespace quadriga::detail {
@@ -32,31 +32,36 @@ bool can_reach(const Axis* axis, const Axis* end, std::int64_t low, std::int64_t
 
 }  // namespace
 
-bool overlap(const Footprint& a, const Footprint& b) {
-  if (a.element_bytes == 0 || b.element_bytes == 0) return false;
-  std::array<Axis, 2 * Footprint::max_rank> axes;
-  auto distance = static_cast<std::int64_t>(b.address - a.address);
-  for (int k = 0; k < Footprint::max_rank; ++k) {
+bool overlap(const AnyArray& a, const AnyArray& b) {
+  constexpr int rank = 4;
+  if (!a.data || !b.data) return false;
+  if (a.memory != b.memory && std::min(a.memory, b.memory) != MemoryKind::of_the_call) return false;
+  std::array<Axis, 2 * rank> axes;
+  auto distance = static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(b.data) -
+                                            reinterpret_cast<std::uintptr_t>(a.data));
+  for (int k = 0; k < rank; ++k) {
     if (a.extent[k] == 0 || b.extent[k] == 0) return false;
-    distance += b.stride[k] * (b.extent[k] - 1);
-    for (const Footprint* array : {&a, &b}) {
-      if (array->extent[k] == 1 || array->stride[k] == 0) continue;
+    distance += b.stride[k] * b.type.bytes * (b.extent[k] - 1);
+    for (const AnyArray* array : {&a, &b}) {
+      const std::int64_t stride = array->stride[k] * array->type.bytes;
+      if (array->extent[k] == 1 || stride == 0) continue;
       // Equal strides share an axis, which spares the search a loop over one of them.
       Axis& axis = *std::find_if(axes.begin(), axes.end(), [&](const Axis& known) {
-        return known.stride == array->stride[k] || known.stride == 0;
+        return known.stride == stride || known.stride == 0;
       });
-      axis = {array->stride[k], axis.steps + array->extent[k] - 1};
+      axis = {stride, axis.steps + array->extent[k] - 1};
     }
   }
   std::sort(axes.begin(), axes.end(), [](Axis x, Axis y) { return x.stride > y.stride; });
-  return can_reach(axes.data(), axes.data() + axes.size(), distance - (a.element_bytes - 1),
-                   distance + (b.element_bytes - 1));
+  return can_reach(axes.data(), axes.data() + axes.size(), distance - (a.type.bytes - 1),
+                   distance + (b.type.bytes - 1));
 }
 
-void require_disjoint(const char* output_name, const Footprint& output, const char* other_name,
-                      const Footprint& other) {
+void require_disjoint(const char* output_name, const AnyArray& output, const char* other_name,
+                      const AnyArray& other) {
   if (overlap(output, other))
-    fail(output_name, " and ", other_name, " overlap in memory; the output needs its own");
+    fail(Cause{ErrorCode::overlap}, output_name, " and ", other_name,
+         " overlap in memory; the output needs its own");
 }
 
 }  // namespace quadriga::detail

@@ -1,7 +1,7 @@
-#include <quadriga/detail/mpi/ranks.hpp>
 #include <algorithm>
 #include <climits>
 #include <numeric>
+#include <quadriga/detail/mpi/ranks.hpp>
 
 namespace quadriga::detail {
 namespace {
@@ -11,7 +11,7 @@ struct ItemType {
   MPI_Datatype type = MPI_DATATYPE_NULL;
 
   explicit ItemType(std::size_t bytes) {
-    if (bytes > INT_MAX) fail("a row of ", bytes, " bytes is too long to send");
+    if (bytes > INT_MAX) fail(past_limit, "a row of ", bytes, " bytes is too long to send");
     MPI_Type_contiguous(static_cast<int>(bytes), MPI_BYTE, &type);
     MPI_Type_commit(&type);
   }
@@ -24,18 +24,22 @@ std::vector<int> offsets_of(const std::vector<int>& counts) {
   return offsets;
 }
 
-struct Cause {
-  std::string message;
-  bool is_bad_input = false;
+/// What the other ranks learn of an exception, beside its message.
+struct Verdict {
+  std::int64_t message_size = 0;
+  std::int64_t code = -1;  ///< Of an Error.
+  std::int64_t index = -1;
 };
 
-Cause cause_of(const std::exception_ptr& failure) {
+std::pair<Verdict, std::string> judge(const std::exception_ptr& failure) {
   try {
     std::rethrow_exception(failure);
+  } catch (const Error& error) {
+    return {{0, static_cast<std::int64_t>(error.code()), error.index().value_or(-1)}, error.what()};
   } catch (const std::exception& error) {
-    return {error.what(), dynamic_cast<const Error*>(&error) != nullptr};
+    return {{}, error.what()};
   } catch (...) {
-    return {"an exception of an unknown type"};
+    return {{}, "an exception of an unknown type"};
   }
 }
 
@@ -45,11 +49,12 @@ Ranks::Ranks(const mpi::Communicator& communicator) : communicator_(communicator
   int initialised = 0, finalised = 0, joins_two_groups = 0;
   MPI_Initialized(&initialised);
   MPI_Finalized(&finalised);
-  if (!initialised) fail("communicator: MPI_Init has not been called");
-  if (finalised) fail("communicator: MPI_Finalize has been called");
-  if (communicator.handle == MPI_COMM_NULL) fail("communicator: it is MPI_COMM_NULL");
+  if (!initialised) fail(bad_argument, "communicator: MPI_Init has not been called");
+  if (finalised) fail(bad_argument, "communicator: MPI_Finalize has been called");
+  if (communicator.handle == MPI_COMM_NULL) fail(bad_argument, "communicator: it is MPI_COMM_NULL");
   check(MPI_Comm_test_inter(communicator.handle, &joins_two_groups));
-  if (joins_two_groups) fail("communicator: it is an intercommunicator; merge it first");
+  if (joins_two_groups)
+    fail(bad_argument, "communicator: it is an intercommunicator; merge it first");
   MPI_Comm_rank(communicator.handle, &self_);
   MPI_Comm_size(communicator.handle, &count_);
 }
@@ -74,15 +79,18 @@ void Ranks::agree(const std::exception_ptr& failure) {
   if (first == count_) return;
 
   is_over_ = true;
-  const Cause own = failure ? cause_of(failure) : Cause();
-  std::string message = "rank " + std::to_string(first) + ": " + own.message;
-  int header[] = {static_cast<int>(message.size()), own.is_bad_input};
-  check(MPI_Bcast(header, 2, MPI_INT, first, communicator_.handle));
-  message.resize(header[0]);
-  check(MPI_Bcast(message.data(), header[0], MPI_CHAR, first, communicator_.handle));
-  if (failure && !own.is_bad_input) std::rethrow_exception(failure);
-  if (header[1]) throw Error(message);
-  throw std::runtime_error(message);
+  auto [verdict, message] = failure ? judge(failure) : std::pair<Verdict, std::string>();
+  const bool keeps_own = failure && verdict.code < 0;
+  message.insert(0, "rank " + std::to_string(first) + ": ");
+  verdict.message_size = static_cast<std::int64_t>(message.size());
+  check(MPI_Bcast(&verdict, sizeof verdict, MPI_BYTE, first, communicator_.handle));
+  message.resize(verdict.message_size);
+  check(MPI_Bcast(message.data(), static_cast<int>(message.size()), MPI_CHAR, first,
+                  communicator_.handle));
+  if (keeps_own) std::rethrow_exception(failure);
+  if (verdict.code < 0) throw std::runtime_error(message);
+  throw Error(message, static_cast<ErrorCode>(verdict.code),
+              verdict.index < 0 ? std::nullopt : std::optional(verdict.index));
 }
 
 void Ranks::require_same(const char* what, std::uint64_t digest) {
@@ -91,7 +99,8 @@ void Ranks::require_same(const char* what, std::uint64_t digest) {
       std::find_if(all.begin(), all.end(), [&](auto other) { return other != all[0]; });
   if (odd == all.end()) return;
   is_over_ = true;
-  fail("rank ", odd - all.begin(), ": differs from rank 0 in ", what);
+  fail(Cause{ErrorCode::disagreement}, "rank ", odd - all.begin(), ": differs from rank 0 in ",
+       what);
 }
 
 void Ranks::gather_all_bytes(const void* own, void* all, const std::vector<int>& counts,

@@ -24,9 +24,9 @@ struct Uploaded {
         time(upload(exec, column(list, &Cell::time))),
         cells(Cells(exec, module, channel0, channel1, value).set_times(time)) {}
 
-  detail::ResultView<std::uint32_t*, Space> module, channel0, channel1;
-  detail::ResultView<float*, Space> value;
-  detail::ResultView<std::int64_t*, Space> time;
+  ResultView<std::uint32_t*, Space> module, channel0, channel1;
+  ResultView<float*, Space> value;
+  ResultView<std::int64_t*, Space> time;
   Cells<Space> cells;
 };
 

@@ -1,4 +1,4 @@
-#include <quadriga/detail/overlap.hpp>
+#include <quadriga/detail/array_ref.hpp>
 #include <random>
 #include <set>
 
@@ -19,7 +19,7 @@ TEST_CASE("two arrays overlap exactly if they have a byte in common") {
       const T& value = array(element / array.extent[1], element % array.extent[1]);
       bytes.insert(reinterpret_cast<const char*>(&value) + i % sizeof(T));
     }
-    return std::pair(Footprint(array), bytes);
+    return std::pair(AnyArray(array), bytes);
   };
   int wrong = 0, overlapping = 0;
   for (int trial = 0; trial < 5000; ++trial) {

@@ -5,30 +5,20 @@
 
 #include "contracts.hpp"
 #include "meshes.hpp"
-#include "plan.hpp"
 
 using namespace quadriga;
 using namespace quadriga::test;
 
 namespace {
 
-/// The mesh, once it has come out the same from both loop shapes on every space.
+/// The mesh, once it has come out the same on every space.
 HostMesh agreed_mesh(const std::vector<double>& xy, const TriangulationOptions& options) {
   std::optional<HostMesh> agreed;
   on_each_space([&](auto exec) {
-    using Space = decltype(exec);
-    const auto points = upload_points(exec, xy);
-    Workspace<Space> workspace;
-    Mesh<Space> mesh;
-    for (const bool for_many_threads : {false, true}) {
-      if (detail::is_gpu<Space> && !for_many_threads) continue;
-      detail::delaunay::triangulate(exec, detail::delaunay::as_points<Space>(points, "points"),
-                                    mesh, options, workspace, {for_many_threads});
-      const HostMesh result = download_mesh(exec, mesh);
-      if (!agreed) agreed = result;
-      INFO("for many threads: " << for_many_threads);
-      REQUIRE((result == *agreed));
-    }
+    const HostMesh result =
+        download_mesh(exec, triangulate(exec, upload_points(exec, xy), options));
+    if (!agreed) agreed = result;
+    REQUIRE((result == *agreed));
   });
   return *agreed;
 }

@@ -81,7 +81,7 @@ TEST_CASE("queries of a mesh keep their digests", "[threads]") {
   });
   check_query("laplacian", [](auto exec, auto points, const auto& mesh, Digest& digest) {
     using namespace detail::delaunay;
-    const MeshSource source = as_source_with(mesh, points);
+    const MeshSource source = as_source_with<decltype(exec)>(mesh, points);
     const auto entries = entry_count(source, MatrixKind::laplacian);
     const auto rows = upload(exec, std::vector<int>(count + 1));
     const auto columns = upload(exec, std::vector<int>(entries));

@@ -1,8 +1,7 @@
 // Fuzzes our reading of the datasets; the container is libhdf5's to parse.
-#include <quadriga/io/detail/opengm.hpp>
 #include <cmath>
 #include <quadriga/error.hpp>
-
+#include <quadriga/io/detail/opengm.hpp>
 
 namespace {
 

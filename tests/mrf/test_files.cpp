@@ -1,7 +1,7 @@
 // The file formats and the command line.
-#include <quadriga/io/detail/opengm.hpp>
 #include <filesystem>
 #include <map>
+#include <quadriga/io/detail/opengm.hpp>
 #include <quadriga/io/file.hpp>
 #include <quadriga/io/image.hpp>
 #include <quadriga/io/npy.hpp>

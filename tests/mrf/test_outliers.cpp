@@ -24,7 +24,7 @@ Grid plain_picture() {
 
 template <class Model>
 float typical_of(const Model& model) {
-  return detail::mrf::Access::data(model).scales.typical;
+  return detail::mrf::Access::data(Space(), model).scales.typical;
 }
 
 TEST_CASE("mrf: heavy edges set neither the allowance nor the temperature") {

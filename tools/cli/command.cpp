@@ -146,9 +146,9 @@ CLI::App* add_subcommand(CLI::App& app, const Command::Description& description,
   Arguments arguments(*common);
   arguments.add_flag("--json", &settings.json, "Print the report as one JSON object");
   arguments.add("--backend", &settings.backend, "Where to compute (default: the fastest built)")
-      .one_of({"serial", "openmp", "cuda"});
+      .one_of({"serial", "openmp", "threads", "cuda"});
   if (description.name == "info") return subcommand;
-  arguments.add("--threads", &settings.threads, "OpenMP threads (default: all)").in_range(1, 4096);
+  arguments.add("--threads", &settings.threads, "Host threads (default: all)").in_range(1, 4096);
   arguments.add("--repeat", &settings.repeat, "Time this many calls and report the median")
       .in_range(1, 1e6);
   return subcommand;
@@ -164,7 +164,8 @@ std::vector<std::string> choose_backends(const Settings& settings) {
     backends = {settings.backend};
   }
   if (settings.threads > 1 && backends.back() == "serial")
-    detail::fail("--threads does nothing on the serial backend; it goes with --backend openmp");
+    detail::fail(
+        "--threads does nothing on the serial backend; it goes with --backend openmp or threads");
   return backends;
 }
 

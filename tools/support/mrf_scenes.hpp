@@ -41,8 +41,7 @@ mrf::GridModel<Space> model_of(const Space& exec, const GridEnergy& energy) {
 template <class Fill>
 io::Array<float> costs_of(const Image& image, int labels, const Fill& fill) {
   const Kokkos::DefaultHostExecutionSpace exec;
-  const detail::ResultView<float***, decltype(exec)> costs("costs", image.shape[0], image.shape[1],
-                                                           labels);
+  const ResultView<float***, decltype(exec)> costs("costs", image.shape[0], image.shape[1], labels);
   fill(exec, upload_volume(exec, image), costs);
   return download_array(exec, costs);
 }
@@ -57,7 +56,7 @@ inline io::Array<float> stereo_costs(const Image& left, const Image& right, int 
 inline void add_contrast_weights(GridEnergy& energy, const Image& image, float threshold,
                                  float weight) {
   const Kokkos::DefaultHostExecutionSpace exec;
-  using Plane = detail::ResultView<float**, decltype(exec)>;
+  using Plane = ResultView<float**, decltype(exec)>;
   const Plane horizontal("horizontal", image.shape[0], image.shape[1] - 1);
   const Plane vertical("vertical", image.shape[0] - 1, image.shape[1]);
   mrf::contrast_weights(exec, upload_volume(exec, image), threshold, weight, horizontal, vertical);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <quadriga/detail/launch.hpp>
-#include <quadriga/detail/result_storage.hpp>
 #include <quadriga/io/array.hpp>
+#include <quadriga/result.hpp>
 #include <vector>
 
 namespace quadriga::support {
@@ -23,7 +23,7 @@ auto upload(const Space& exec, const std::vector<T>& values, Extents... extents)
   if constexpr (sizeof...(Extents) == 0) {
     return upload(exec, values, values.size());
   } else {
-    detail::ResultView<typename Pointers<T, sizeof...(Extents)>::type, Space> view(
+    ResultView<typename Pointers<T, sizeof...(Extents)>::type, Space> view(
         Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string("uploaded")),
         static_cast<std::size_t>(extents)...);
     if (view.size() != values.size()) throw std::logic_error("upload: the extents do not fit");

@@ -1,36 +1,29 @@
 // Each rank owns a range of modules, so global ids are local ones plus an offset.
-#include <quadriga/detail/mpi/transport.hpp>
-#include <quadriga/detail/mpi/settings.hpp>
-#include <quadriga/detail/mpi/digest.hpp>
 #include <algorithm>
 #include <quadriga/detail/call.hpp>
+#include <quadriga/detail/mpi/digest.hpp>
+#include <quadriga/detail/mpi/settings.hpp>
+#include <quadriga/detail/mpi/transport.hpp>
 #include <quadriga/mpi/clustering.hpp>
-
 
 namespace quadriga::detail::clustering {
 
 struct ModuleRange {
   std::uint32_t first = UINT32_MAX, last = 0;
   std::int64_t cells = 0;
+
+  QUADRIGA_INLINE void join(const ModuleRange& other) {
+    *this = {min(first, other.first), max(last, other.last), cells + other.cells};
+  }
 };
 
 template <class Space>
-ModuleRange measure_range(const Space& exec, Strided<const std::uint32_t, 1> module,
-                          Workspace<Space>& workspace) {
-  const EvenSplit blocks = split_among_threads(exec, module.extent[0], 256);
-  Scratch scratch(exec, workspace);
-  const auto parts = scratch.template take<ModuleRange>(blocks.count);
-  for_each(
-      "quadriga::mpi::clustering::range", exec, blocks.count, KOKKOS_LAMBDA(Index block) {
-        std::uint32_t first = UINT32_MAX, last = 0;
-        for (auto i = blocks.begin(block), end = blocks.end(block); i < end; ++i)
-          first = min(first, module(i)), last = max(last, module(i));
-        parts[block] = {first, last};
+ModuleRange measure_range(const Space& exec, Strided<const std::uint32_t, 1> module) {
+  return reduce<ModuleRange>(
+      "quadriga::mpi::clustering::range", exec, module.extent[0],
+      KOKKOS_LAMBDA(Index i, ModuleRange & range) {
+        range.join({module(i), module(i), 1});
       });
-  ModuleRange whole;
-  for (const ModuleRange& part : to_host(exec, parts))
-    whole = {min(whole.first, part.first), max(whole.last, part.last), blocks.size};
-  return whole;
 }
 
 inline bool are_separate(std::vector<ModuleRange> ranges) {
@@ -47,11 +40,11 @@ inline bool are_separate(std::vector<ModuleRange> ranges) {
 /// Packing reads every array, before find_clusters could object to their lengths.
 inline void check_lengths(const CellArrays& cells) {
   const std::int64_t size = cells.module.extent[0];
-  if (size >= max_index) fail("clustering: ", size, " cells are too many for one rank");
+  if (size >= max_index) fail(past_limit, "clustering: ", size, " cells are too many for one rank");
   if (cells.channel0.extent[0] != size || cells.channel1.extent[0] != size ||
-      cells.value.extent[0] + cells.wide_value.extent[0] != size ||
-      (cells.has_times && cells.time.extent[0] != size))
-    fail("clustering: module has ", size, " entries, but another array of the cells has not");
+      cells.value.extent[0] != size || (cells.has_times && cells.time.extent[0] != size))
+    fail(bad_shape, "clustering: module has ", size,
+         " entries, but another array of the cells has not");
 }
 
 struct TravellingCell {
@@ -63,8 +56,7 @@ struct PackCell {
   CellArrays cells;
 
   QUADRIGA_INLINE TravellingCell operator()(Index i) const {
-    return {cells.module(i), cells.channel0(i), cells.channel1(i),
-            cells.wide_value.data ? static_cast<float>(cells.wide_value(i)) : cells.value(i)};
+    return {cells.module(i), cells.channel0(i), cells.channel1(i), cells.value.real<float>(i)};
   }
 };
 
@@ -89,28 +81,21 @@ Route route_to_owners(const Space& exec, Ranks& ranks, Strided<const std::uint32
 }
 
 template <class Space>
-Cells<Space> move_cells(const Space& exec, Ranks& ranks, const Route& route,
-                        const CellArrays& cells, Scratch<Space>& scratch,
-                        Workspace<Space>& workspace) {
+CellArrays move_cells(const Space& exec, Ranks& ranks, const Route& route, const CellArrays& cells,
+                      Scratch<Space>& scratch, Workspace<Space>& workspace) {
   const std::int64_t count = route.arrivals();
   const auto arrived = scratch.template take<TravellingCell>(count);
   send(exec, ranks, route, PackCell{cells}, arrived, workspace);
-  const auto view = [](const auto* data, std::int64_t size, std::int64_t stride) {
-    return Kokkos::View<decltype(data), Kokkos::LayoutStride, typename Space::memory_space,
-                        Kokkos::MemoryTraits<Kokkos::Unmanaged>>(
-        data, Kokkos::LayoutStride(size, stride));
-  };
-  const TravellingCell* const first = arrived.data;
-  Cells moved(exec, view(&first->module, count, 4), view(&first->channel0, count, 4),
-              view(&first->channel1, count, 4), view(&first->value, count, 4));
-  if (cells.has_geometry)
-    moved.set_geometry(
-        view(cells.geometry.data, cells.geometry.extent[0], cells.geometry.stride[0]));
-  moved.set_readout(view(cells.readout.data, cells.readout.extent[0], cells.readout.stride[0]));
+  constexpr std::int64_t stride = sizeof(TravellingCell) / sizeof(float);
+  CellArrays moved = cells;
+  moved.module = {&arrived.data->module, {count}, {stride}};
+  moved.channel0 = {&arrived.data->channel0, {count}, {stride}};
+  moved.channel1 = {&arrived.data->channel1, {count}, {stride}};
+  moved.value = Strided<float, 1>{&arrived.data->value, {count}, {stride}};
   if (cells.has_times) {
     const auto times = scratch.template take<std::int64_t>(count);
     send(exec, ranks, route, cells.time, times, workspace);
-    moved.set_times(view(times.data, count, 1));
+    moved.time = {times.data, {count}, {1}};
   }
   return moved;
 }
@@ -167,30 +152,28 @@ struct GeometryWords {
 };
 
 template <class Space>
-void find_part(const Space& exec, Ranks& ranks, const Cells<Space>& cells,
+void find_part(const Space& exec, Ranks& ranks, const CellArrays& arrays,
                mpi::ClustersPart<Space>& part, const ClusterOptions& options,
                Workspace<Space>& workspace) {
-  const CellArrays& arrays = cells.arrays();
   Scratch scratch(exec, workspace);
   check_lengths(arrays);
   require_apart(part.storage, arrays);
   ranks.require_same("the options of find_clusters, or in having times or a geometry",
                      settings_of(arrays, options).digest());
   if (arrays.has_geometry)
-    ranks.require_same("the geometry",
-                       digest_of(exec, GeometryWords{arrays.geometry, arrays.readout},
-                                 arrays.geometry.extent[0], workspace));
-  const auto ranges = ranks.gather_all(measure_range(exec, arrays.module, workspace));
+    ranks.require_same(
+        "the geometry",
+        digest_of(exec, GeometryWords{arrays.geometry, arrays.readout}, arrays.geometry.extent[0]));
+  const auto ranges = ranks.gather_all(measure_range(exec, arrays.module));
   const bool stay = are_separate(ranges);
 
   std::int64_t total = 0;
   for (const ModuleRange& range : ranges) total += range.cells;
   const Route route =
       stay ? Route() : route_to_owners(exec, ranks, arrays.module, total, scratch, workspace);
-  const Cells<Space> own =
-      stay ? cells : move_cells(exec, ranks, route, arrays, scratch, workspace);
+  const CellArrays own = stay ? arrays : move_cells(exec, ranks, route, arrays, scratch, workspace);
   auto& local = part.storage.template keep<Clusters<Space>>("local");
-  quadriga::find_clusters(exec, own, local, options, workspace);
+  cluster_cells(exec, own, local, options, true, workspace);
   part.storage.fit(exec, part.labels, "quadriga::mpi::clustering::labels", arrays.module.extent[0]);
 
   const auto counts = ranks.gather_all(static_cast<std::int64_t>(local.measurements.extent(0)));
@@ -212,21 +195,22 @@ void find_part(const Space& exec, Ranks& ranks, const Cells<Space>& cells,
 
 }  // namespace quadriga::detail::clustering
 
-namespace quadriga::mpi {
+namespace quadriga::detail {
 
 template <class Space>
-void find_clusters(const Space& exec, const Communicator& communicator, const Cells<Space>& cells,
-                   ClustersPart<Space>& part, const ClusterOptions& options,
-                   Workspace<Space>& workspace) {
-  const detail::Call call(exec, "quadriga::mpi::clustering");
-  part.bytes_sent = detail::Ranks::run(communicator, [&](detail::Ranks& ranks) {
-    detail::clustering::find_part(exec, ranks, cells, part, options, workspace);
+void cluster_across(const Space& exec, const mpi::Communicator& communicator,
+                    const CellArrays& cells, mpi::ClustersPart<Space>& part,
+                    const ClusterOptions& options, Workspace<Space>& workspace) {
+  const Call call(exec, "quadriga::mpi::clustering");
+  part.bytes_sent = Ranks::run(communicator, [&](Ranks& ranks) {
+    clustering::find_part(exec, ranks, cells, part, options, workspace);
   });
 }
 
-#define QUADRIGA_INSTANTIATE(Space)                                                   \
-  template void find_clusters(const Space&, const Communicator&, const Cells<Space>&, \
-                              ClustersPart<Space>&, const ClusterOptions&, Workspace<Space>&);
+#define QUADRIGA_INSTANTIATE(Space)                                                       \
+  template void cluster_across(const Space&, const mpi::Communicator&, const CellArrays&, \
+                               mpi::ClustersPart<Space>&, const ClusterOptions&,          \
+                               Workspace<Space>&);
 QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
 
-}  // namespace quadriga::mpi
+}  // namespace quadriga::detail

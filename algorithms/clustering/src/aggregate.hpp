@@ -19,16 +19,19 @@ QUADRIGA_INLINE bool is_crowd(const Patch& patch, Index root) {
   return patch.sizes[root] > patch.rules.gather_limit;
 }
 
-/// Where threads share a patch, the cells this close after their root are bits of its extra and
+QUADRIGA_INLINE Crowd& crowd_of(const Patch& patch, Index root) {
+  return patch.crowds[patch.annexes[root].crowd];
+}
+
+/// Where threads share a patch, the cells this close after their root are bits of its annex and
 /// not on its list: setting a bit needs no reply, and their loads do not wait for each other.
-template <class Space>
-constexpr Index near_cells = is_concurrent<Space> ? 32 : 0;
+constexpr Index near_reach = 32;
 
 template <class Space>
 QUADRIGA_INLINE void open_crowd(const Patch& patch, Index root) {
   const Index crowd = Atomic<Space>::add(&patch.tally->crowds, 1);
   patch.crowds[crowd] = Crowd{};
-  patch.extras[root] = crowd;
+  patch.annexes[root].crowd = crowd;
 }
 
 /// Points each cell at its root and enlists it there, until that makes a crowd.
@@ -41,8 +44,8 @@ struct EnlistShared {
     for (Index cell = strip.begin; cell < strip.end; cell += strip.step) {
       const Index root = UnionFind<Space>{patch.parents}.flatten(cell);
       if (cell == root) continue;
-      if (cell - root <= near_cells<Space>) {
-        Atomic<Space>::bit_or(&patch.extras[root], static_cast<Index>(1U << (cell - root - 1)));
+      if (cell - root <= near_reach) {
+        Atomic<Space>::bit_or(&patch.annexes[root].near_cells, 1U << (cell - root - 1));
       } else if (Atomic<Space>::load(&patch.sizes[root]) < patch.rules.gather_limit) {
         Atomic<Space>::add(&patch.sizes[root], 1);
         patch.next[cell] = Kokkos::atomic_exchange(&patch.next[root], cell);
@@ -76,7 +79,7 @@ struct SettleRoot {
 
   QUADRIGA_INLINE unsigned operator()(Index cell) const {
     if (cell >= patch.live_cells() || patch.parents[cell] != cell) return 0;
-    patch.sizes[cell] += 1 + popcount(static_cast<std::uint32_t>(patch.extras[cell]));
+    patch.sizes[cell] += 1 + popcount(patch.annexes[cell].near_cells);
     if (is_crowd(patch, cell)) open_crowd<Space>(patch, cell);
     return 1;
   }
@@ -87,8 +90,7 @@ template <class Space, class Visitor>
 QUADRIGA_INLINE void visit_members(const Patch& patch, Index root, Index size,
                                    const Visitor& visit) {
   if constexpr (is_concurrent<Space>) {
-    for (auto bits = static_cast<std::uint32_t>(patch.extras[root]); bits != 0;
-         bits &= bits - 1, --size)
+    for (auto bits = patch.annexes[root].near_cells; bits != 0; bits &= bits - 1, --size)
       visit(root + 1 + lowest_bit(bits));
   }
   for (Index cell = root; size > 1; --size) visit(cell = patch.next[cell]);
@@ -136,14 +138,14 @@ QUADRIGA_INLINE void visit_crowds(const Patch& patch, Strip strip, Open open, Ad
     for (; crowded != 0; crowded &= crowded - 1) {
       const Index cell = first + lowest_bit(crowded) * strip.step, root = patch.parents[cell];
       if (root != current) {
-        if (current != none) close(patch.crowds[patch.extras[current]]);
+        if (current != none) close(crowd_of(patch, current));
         current = root;
-        open(patch.crowds[patch.extras[root]], root);
+        open(crowd_of(patch, root), root);
       }
       add(cell);
     }
   }
-  if (current != none) close(patch.crowds[patch.extras[current]]);
+  if (current != none) close(crowd_of(patch, current));
 }
 
 template <class Space>
@@ -190,19 +192,20 @@ struct ScatterMoments {
   }
 };
 
-template <class Space>
+template <class Shape, class Space>
 void aggregate(const Space& exec, const Patch& patch) {
   if constexpr (is_concurrent<Space>) {
-    run_stage("quadriga::clustering::enlist", exec, patch.ranks(), EnlistShared<Space>{patch});
-    set_marks("quadriga::clustering::settle", exec, patch.root_marks, SettleRoot<Space>{patch});
+    run_stage<Shape>("quadriga::clustering::enlist", exec, patch.ranks(),
+                     EnlistShared<Space>{patch});
+    mark("quadriga::clustering::settle", exec, patch.root_cells, patch.ranks(),
+         SettleRoot<Space>{patch});
   } else {
     enlist_alone(patch);
   }
-  constexpr Index threads = 1 << 17;
-  run_deep_stage("quadriga::clustering::scatter_outlines", exec, patch.ranks(),
-                 ScatterOutlines<Space>{patch}, threads);
-  run_deep_stage("quadriga::clustering::scatter_moments", exec, patch.ranks(),
-                 ScatterMoments<Space>{patch}, threads);
+  run_scatter_stage<Shape>("quadriga::clustering::scatter_outlines", exec, patch.ranks(),
+                           ScatterOutlines<Space>{patch});
+  run_scatter_stage<Shape>("quadriga::clustering::scatter_moments", exec, patch.ranks(),
+                           ScatterMoments<Space>{patch});
 }
 
 }  // namespace quadriga::detail::clustering

@@ -45,7 +45,7 @@ struct Address {
   }
 };
 
-/// A `source` is an index into the caller's arrays, and a `rank` a position in sorted order.
+/// patch.hpp says what a source and a rank are.
 struct CellReader {
   CellArrays arrays;
   const Index* order;  ///< The source of each rank; null if they are equal.
@@ -59,9 +59,7 @@ struct CellReader {
     return {std::uint64_t{arrays.module(source)} << 32 | arrays.channel1(source),
             arrays.channel0(source)};
   }
-  QUADRIGA_INLINE float value(Index source) const {
-    return arrays.value.data ? arrays.value(source) : static_cast<float>(arrays.wide_value(source));
-  }
+  QUADRIGA_INLINE float value(Index source) const { return arrays.value.real<float>(source); }
   QUADRIGA_INLINE std::int64_t time(Index source) const { return arrays.time(source); }
 
   QUADRIGA_INLINE Index end_of_module(Index rank) const {

@@ -64,11 +64,6 @@ QUADRIGA_INLINE float merged_value(const Patch& patch, Index rank) {
                                           : patch.input.value(source);
 }
 
-template <class Space>
-QUADRIGA_INLINE void report(Index& first_fault, Index source) {
-  if (source < Atomic<Space>::load(&first_fault)) Atomic<Space>::min(&first_fault, source);
-}
-
 QUADRIGA_INLINE void close_keys(const Patch& patch, Index cells) {
   for (Index i = 0; i < key_padding; ++i) patch.keys[cells + i] = ~Key{0};
   patch.keys.data[-1] = 0;
@@ -103,7 +98,7 @@ QUADRIGA_INLINE float threshold_of(const Patch& patch, std::uint32_t module) {
                                     : patch.rules.min_value;
 }
 
-enum RankFlag { is_kept, starts_row, skips_row };
+enum RankFlag { is_kept, starts_row, skips_row, rank_flags };
 
 /// Checks each cell, and says whether it is kept and how its row follows the one before.
 template <class Space>
@@ -111,7 +106,6 @@ struct ClassifyRank {
   Patch patch;
 
   QUADRIGA_INLINE unsigned operator()(Index item) const {
-    if (item >= patch.ranks()) return 0;
     const CellReader& input = patch.input;
     const Index rank = patch.first_rank + item;
     const Index source = input.source(rank), before = input.source(item == 0 ? rank : rank - 1);
@@ -121,7 +115,7 @@ struct ClassifyRank {
       Tally& tally = *patch.tally;
       keep = !input.are_duplicates(before, source);
       if (!keep && patch.rules.duplicates == Duplicates::refuse)
-        report<Space>(tally.first_duplicate, source);
+        tally.first_duplicate.template report<Space>(source);
       if (!input.are_in_order(before, source) && cached_load<Space>(&tally.is_unsorted) == 0)
         Atomic<Space>::store(&tally.is_unsorted, 1);
     }
@@ -135,26 +129,28 @@ struct ClassifyRank {
 template <class Space>
 struct StoreCells {
   Patch patch;
+  BitSet row_starts, row_skips;
 
   QUADRIGA_INLINE void operator()(Strip strip) const {
     const CellReader& input = patch.input;
-    const Marks<3>& marks = patch.rank_marks;
+    const BitSet& kept = patch.kept_ranks;
     if (patch.tally->is_unsorted) return;
     for (Index item = strip.begin; item < strip.end; item += strip.step) {
       const Index rank = patch.first_rank + item, source = input.source(rank);
       const Address address = input.address(source);
-      const Index cell = marks.through(item, is_kept) - 1;
+      const Index cell = kept.count_through(item) - 1;
       float value = input.value(source);
-      patch.labels[source] = cell;
-      if (marks.has(item, is_kept)) {
-        if (item + 1 < patch.ranks() && !marks.has(item + 1, is_kept))
+
+      if (kept.has(item)) {
+        if (item + 1 < patch.ranks() && !kept.has(item + 1))
           value = merged_value<Space>(patch, rank);
-        const Key rows = Key{0} + marks.through(item, starts_row) + marks.through(item, skips_row);
+        const Key rows = Key{0} + row_starts.count_through(item) + row_skips.count_through(item);
         patch.keys[cell] = first_row + rows * one_row + address.column;
         patch.values[cell] = value;
         patch.sources[cell] = source;
       }
-      if (!input.is_valid(address, value)) report<Space>(patch.tally->first_invalid, source);
+      if (!input.is_valid(address, value))
+        patch.tally->first_invalid.template report<Space>(source);
       if (item + 1 == patch.ranks()) close_keys(patch, cell + 1);
     }
   }
@@ -192,11 +188,11 @@ class DistillInOrder {
     const CellArrays& arrays = input.arrays;
     if (!input.order && end < input.size && arrays.module.stride[0] == 1 &&
         arrays.channel0.stride[0] == 1 && arrays.channel1.stride[0] == 1 &&
-        arrays.value.stride[0] == 1) {
+        arrays.value.stride[0] == 1 && arrays.value.holds<float>()) {
       modules_ = &arrays.module(rank_);
       rows_ = &arrays.channel1(rank_);
       columns_ = &arrays.channel0(rank_);
-      values_ = &arrays.value(rank_);
+      values_ = &arrays.value.as<const float>()(rank_);
       return;
     }
     for (Index k = 0; k <= end - rank_; ++k) {
@@ -240,10 +236,9 @@ class DistillInOrder {
     std::copy_n(values_, size, &patch_.values[first]);
     if (const Index* const order = patch_.input.order) {
       std::copy_n(order + first_rank, size, &patch_.sources[first]);
-      for (Index k = 0; k < size; ++k) patch_.labels[order[first_rank + k]] = first + k;
+
     } else {
       std::iota(&patch_.sources[first], &patch_.sources[first] + size, first_rank);
-      std::iota(&patch_.labels[first_rank], &patch_.labels[first_rank] + size, first);
     }
     row_ = row * one_row;
     cells_ += size;
@@ -260,19 +255,19 @@ class DistillInOrder {
     const float value = merged_value<OneThread>(patch_, rank_);
     const bool is_dropped = value < threshold_of(patch_, address.module());
     if (!input.is_valid(address, is_dropped ? input.value(source) : value))
-      report<OneThread>(tally.first_invalid, source);
+      tally.first_invalid.report<OneThread>(source);
     patch_.keys[cells_] = row_ + address.column;
     patch_.values[cells_] = value;
     patch_.sources[cells_] = source;
     cells_ += !is_dropped;
-    patch_.labels[source] = cells_ - 1;
+
     for (++rank_; repeats(patch_, rank_, source); ++rank_) {
       const Index duplicate = input.source(rank_);
-      patch_.labels[duplicate] = cells_ - 1;
+
       if (!input.is_valid(address, input.value(duplicate)))
-        report<OneThread>(tally.first_invalid, duplicate);
+        tally.first_invalid.report<OneThread>(duplicate);
       if (patch_.rules.duplicates == Duplicates::refuse)
-        report<OneThread>(tally.first_duplicate, duplicate);
+        tally.first_duplicate.report<OneThread>(duplicate);
     }
     if (rank_ == input.size) return;
     tally.is_unsorted |= !input.are_in_order(source, input.source(rank_));
@@ -289,13 +284,20 @@ class DistillInOrder {
   float copied_values_[block + 1] = {};
 };
 
-template <class Space>
-void distill(const Space& exec, const Patch& patch, Workspace<Space>& workspace) {
-  run_stage("quadriga::clustering::merge_blocks", exec, divide_up(patch.ranks(), merge_block),
-            MergeLaterBlocks{patch});
-  set_marks("quadriga::clustering::classify", exec, patch.rank_marks, ClassifyRank<Space>{patch});
-  exclusive_scan(exec, patch.rank_marks.counts, workspace);
-  run_stage("quadriga::clustering::store", exec, patch.ranks(), StoreCells<Space>{patch});
+template <class Shape, class Space>
+void distill(const Space& exec, Patch& patch, Scratch<Space>& scratch,
+             Workspace<Space>& workspace) {
+  const Index blocks = divide_up(patch.ranks(), merge_block);
+  const BitSet flags = BitSet::take(scratch, patch.ranks(), rank_flags);
+  patch.block_values = scratch.template take<float>(blocks);
+  patch.kept_ranks = flags.part(is_kept, rank_flags);
+  run_stage<Shape>("quadriga::clustering::merge_blocks", exec, blocks, MergeLaterBlocks{patch});
+  mark<rank_flags>("quadriga::clustering::classify", exec, flags, patch.ranks(),
+                   ClassifyRank<Space>{patch});
+  exclusive_scan(exec, flags.before_word, workspace);
+  run_stage<Shape>("quadriga::clustering::store", exec, patch.ranks(),
+                   StoreCells<Space>{patch, flags.part(starts_row, rank_flags),
+                                     flags.part(skips_row, rank_flags)});
 }
 
 }  // namespace quadriga::detail::clustering

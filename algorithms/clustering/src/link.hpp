@@ -1,51 +1,81 @@
-// Stage 2: find each cell's earlier neighbours through the order of the keys, and unite them.
+// Stage 2: unite each cell with its earlier neighbours. First each adopts one as its parent, which
+// needs no atomics and settles most clusters; then the few that have a partner unite with that.
 #pragma once
 
-#include "patch.hpp"
+#include "neighbours.hpp"
 
 namespace quadriga::detail::clustering {
 
-/// A cell's key and those that tell which earlier neighbours it has.
-struct Surroundings {
-  Key own;
-  Key before;
-  Key above;  ///< The first that is not before the upper left neighbour's.
-  Key after_above;
-};
-
-struct Links {
-  Index parent;   ///< An earlier neighbour, or the cell itself.
-  Index partner;  ///< How far back a neighbour is that no other link joins to the parent; or 0.
-};
-
-/// Neighbours that touch each other are linked by the later of them, so two links are enough and
-/// one is usual. Written with masks: which neighbours a cell has is as good as random.
-QUADRIGA_INLINE Links choose_links(Surroundings keys, Index cell, Index above,
-                                   Connectivity connectivity) {
-  const auto all_if = [](bool condition) { return -static_cast<Index>(condition); };
-  const auto columns_from_corner = [&](Key key) {
-    const Key distance = key - (keys.own - one_row - 1);
-    return static_cast<std::uint32_t>(distance) |
-           all_if(static_cast<std::uint32_t>(distance >> 32) != 0);
-  };
-  const std::uint32_t first = columns_from_corner(keys.above),
-                      second = columns_from_corner(keys.after_above);
-  const Index upper_left = all_if(first == 0);
-  Index left = all_if(keys.before + 1 == keys.own);
-  if (connectivity == Connectivity::eight) {
-    const Index up = all_if(first <= 2);
-    return {
-        (above & up) | ((cell + left) & ~up),
-        ((cell - above - 1) & upper_left & all_if(second == 2)) | (1 & left & all_if(first == 2))};
-  }
-  const Index up =
-      all_if((first == 1) | (second == 1)) & all_if(connectivity != Connectivity::along_channel0);
-  left &= all_if(connectivity != Connectivity::along_channel1);
-  return {((above - upper_left) & up) | ((cell + left) & ~up), 1 & up & left & ~upper_left};
+/// The first cell that is not before the place of this one's NW neighbour.
+QUADRIGA_INLINE Index search_above(const Patch& patch, Index cell) {
+  const Key north_west = north_west_of(patch.keys[cell]);
+  return gallop_down(0, cell, [&](Index i) { return patch.keys[i] < north_west; });
 }
 
-/// Gives each cell a first parent, which needs no atomics and settles most clusters.
-template <class Space>
+/// Follows the row above along consecutive cells, for which search_above only moves forward.
+class RowScanner {
+ public:
+  static constexpr Index block = 64;
+
+  QUADRIGA_INLINE RowScanner(const Patch& patch, Index cell) : above_(search_above(patch, cell)) {}
+
+  /// Notes what is above `cell`, the k-th of its block. The first steps are counted, not branched
+  /// on.
+  QUADRIGA_INLINE void advance(Span<Key> keys, std::int64_t cell, std::int64_t k) {
+    const Key north_west = north_west_of(keys[cell]);
+    std::int64_t above = above_;
+    for (int i = 0; i < key_padding; ++i) above += keys[above_ + i] < north_west;
+    while (QUADRIGA_UNLIKELY(keys[above] < north_west)) ++above;
+    found_[k] = static_cast<Index>(above_ = above);
+    memcpy(found_keys_[k], &keys[above], sizeof found_keys_[k]);
+  }
+
+  /// Links the noted block. It vectorises once the compiler can tell whether diagonals count.
+  QUADRIGA_INLINE void adopt(const Patch& patch, Index first, Index count,
+                             Connectivity connectivity) const {
+    const Key* const keys = &patch.keys[first];
+    Index* QUADRIGA_RESTRICT const parents = &patch.parents[first];
+    Index* QUADRIGA_RESTRICT const partners = &patch.partners[first];
+    for (Index k = 0; k < count; ++k) {
+      Links links = choose_links({keys[k], keys[k - 1], found_keys_[k][0], found_keys_[k][1]},
+                                 first + k, found_[k], connectivity);
+      parents[k] = links.parent;
+      partners[k] = links.partner;
+    }
+  }
+
+ private:
+  std::int64_t above_;
+  Index found_[block];
+  Key found_keys_[block][2];
+};
+
+/// Adopts by scanning the two halves of a strip in turns, because each step of one waits for the
+/// step before. Returns the first cell that it leaves, which is the last if any.
+QUADRIGA_INLINE Index adopt_by_scanning(const Patch& patch, Strip strip) {
+  const Index half = (strip.end - strip.begin) / 2, middle = strip.begin + half;
+  if (half <= 0) return strip.begin;
+  const Span<Key> keys = patch.keys;
+  RowScanner early(patch, strip.begin), late(patch, middle);
+  for (Index first = strip.begin; first < middle; first += RowScanner::block) {
+    const Index count = min(RowScanner::block, middle - first);
+    for (std::int64_t k = 0; k < count; ++k) {
+      early.advance(keys, first + k, k);
+      late.advance(keys, first + half + k, k);
+    }
+    const auto adopt_both = [&](Connectivity connectivity) {
+      early.adopt(patch, first, count, connectivity);
+      late.adopt(patch, first + half, count, connectivity);
+    };
+    const Connectivity connectivity = patch.rules.connectivity;
+    connectivity == Connectivity::eight ? adopt_both(Connectivity::eight)
+                                        : adopt_both(connectivity);
+  }
+  return middle + half;
+}
+
+/// Also clears the lists of the next stage, which spares that a kernel.
+template <class Shape, class Space>
 struct Adopt {
   Patch patch;
 
@@ -54,110 +84,43 @@ struct Adopt {
     for (Index cell = strip.begin; cell < strip.end; cell += strip.step) {
       patch.next[cell] = none;
       patch.sizes[cell] = 0;
+      if (is_concurrent<Space>) patch.annexes[cell].near_cells = 0;
     }
     if (patch.input.is_timed) {
-      for (Index cell = strip.begin; cell < strip.end; cell += strip.step) store(cell, {cell, 0});
+      for (Index cell = strip.begin; cell < strip.end; cell += strip.step)
+        patch.parents[cell] = cell;
       return;
     }
-    if constexpr (!is_gpu<Space>) strip.begin = scan_and_adopt(strip);
+    if constexpr (Shape::strip_grain > 0) strip.begin = adopt_by_scanning(patch, strip);
     const Key* const keys = patch.keys.data;
     for (Index cell = strip.begin; cell < strip.end; cell += strip.step) {
-      const Index above = search_above(cell);
-      store(cell, choose_links({keys[cell], keys[cell - 1], keys[above], keys[above + 1]}, cell,
-                               above, patch.rules.connectivity));
-    }
-  }
-
-  QUADRIGA_INLINE void store(Index cell, Links links) const {
-    patch.parents[cell] = links.parent;
-    patch.extras[cell] = links.partner;
-  }
-
-  QUADRIGA_INLINE Index search_above(Index cell) const {
-    const Key upper_left = patch.keys[cell] - one_row - 1;
-    return gallop_down(0, cell, [&](Index i) { return patch.keys[i] < upper_left; });
-  }
-
-  static constexpr Index block = 64;
-
-  /// What search_above finds for a block of cells, and the two keys there.
-  struct Found {
-    Index above[block];
-    Key keys[block][2];
-
-    /// Fills entry k for `cell`, going on from `start`. The first steps are counted, not branched
-    /// on.
-    QUADRIGA_INLINE std::int64_t advance(std::int64_t k, Span<Key> all, std::int64_t cell,
-                                         std::int64_t start) {
-      const Key upper_left = all[cell] - one_row - 1;
-      std::int64_t place = start;
-      for (int i = 0; i < key_padding; ++i) place += all[start + i] < upper_left;
-      while (QUADRIGA_UNLIKELY(all[place] < upper_left)) ++place;
-      above[k] = static_cast<Index>(place);
-      memcpy(keys[k], &all[place], sizeof keys[k]);
-      return place;
-    }
-  };
-
-  /// A two-pointer scan. The halves of the strip take turns, because each step waits for the one
-  /// before. Returns the first cell that it leaves, which is the last if any.
-  QUADRIGA_INLINE Index scan_and_adopt(Strip strip) const {
-    const Index half = (strip.end - strip.begin) / 2;
-    if (half <= 0) return strip.begin;
-    const Span<Key> keys = patch.keys;
-    std::int64_t early = search_above(strip.begin), late = search_above(strip.begin + half);
-    Found found[2];
-    for (Index first = strip.begin; first < strip.begin + half; first += block) {
-      const Index count = min(block, strip.begin + half - first);
-      for (std::int64_t k = 0; k < count; ++k) {
-        early = found[0].advance(k, keys, first + k, early);
-        late = found[1].advance(k, keys, first + half + k, late);
-      }
-      for (Index side = 0; side < 2; ++side) {
-        if (patch.rules.connectivity == Connectivity::eight) {
-          adopt_block(first + side * half, count, found[side], Connectivity::eight);
-        } else {
-          adopt_block(first + side * half, count, found[side], patch.rules.connectivity);
-        }
-      }
-    }
-    return strip.begin + 2 * half;
-  }
-
-  /// Vectorises, once the compiler can tell whether diagonals count.
-  QUADRIGA_INLINE void adopt_block(Index first, Index count, const Found& found,
-                                   Connectivity connectivity) const {
-    const Key* const keys = &patch.keys[first];
-    Index* QUADRIGA_RESTRICT const parents = &patch.parents[first];
-    Index* QUADRIGA_RESTRICT const partners = &patch.extras[first];
-    for (Index k = 0; k < count; ++k) {
-      Links links = choose_links({keys[k], keys[k - 1], found.keys[k][0], found.keys[k][1]},
-                                 first + k, found.above[k], connectivity);
-      parents[k] = links.parent;
-      partners[k] = links.partner;
+      const Index above = search_above(patch, cell);
+      const Links links = choose_links({keys[cell], keys[cell - 1], keys[above], keys[above + 1]},
+                                       cell, above, patch.rules.connectivity);
+      patch.parents[cell] = links.parent;
+      patch.partners[cell] = links.partner;
     }
   }
 };
 
-template <class Space>
+template <class Shape, class Space>
 struct UnitePartners {
   Patch patch;
 
   QUADRIGA_INLINE void unite(Strip strip) const {
     for (Index cell = strip.begin; cell < strip.end; cell += strip.step) {
-      if (patch.extras[cell] == 0) continue;
-      UnionFind<Space>{patch.parents}.unite(cell, cell - patch.extras[cell]);
-      patch.extras[cell] = 0;
+      if (const Index back = patch.partners[cell])
+        UnionFind<Space>{patch.parents}.unite(cell, cell - back);
     }
   }
 
   QUADRIGA_INLINE void operator()(Strip strip) const {
     strip = strip.below(patch.live_cells());
-    if constexpr (!is_gpu<Space>) {
+    if constexpr (Shape::strip_grain > 0) {
       // Partners are rare: pass over the cells that have none in groups.
       for (constexpr Index group = 16; strip.begin + group <= strip.end; strip.begin += group) {
         std::uint64_t pairs[group / 2], any = 0;
-        memcpy(pairs, &patch.extras[strip.begin], sizeof pairs);
+        memcpy(pairs, &patch.partners[strip.begin], sizeof pairs);
         for (const std::uint64_t pair : pairs) any |= pair;
         if (any != 0) unite({strip.begin, strip.begin + group});
       }
@@ -209,13 +172,14 @@ struct UniteInTime {
   }
 };
 
-template <class Space>
+template <class Shape, class Space>
 void link(const Space& exec, const Patch& patch) {
-  run_stage("quadriga::clustering::adopt", exec, patch.ranks(), Adopt<Space>{patch});
+  run_stage<Shape>("quadriga::clustering::adopt", exec, patch.ranks(), Adopt<Shape, Space>{patch});
   if (patch.input.is_timed) {
-    run_stage("quadriga::clustering::unite", exec, patch.ranks(), UniteInTime<Space>{patch});
+    run_stage<Shape>("quadriga::clustering::unite", exec, patch.ranks(), UniteInTime<Space>{patch});
   } else {
-    run_stage("quadriga::clustering::unite", exec, patch.ranks(), UnitePartners<Space>{patch});
+    run_stage<Shape>("quadriga::clustering::unite", exec, patch.ranks(),
+                     UnitePartners<Shape, Space>{patch});
   }
 }
 

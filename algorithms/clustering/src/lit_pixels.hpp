@@ -15,7 +15,7 @@ constexpr std::int64_t max_pixels = 2'000'000'000;
 struct Segments {
   static constexpr Index length = 64;
 
-  PixelArray image;
+  ArrayRef<2> image;
   Index per_row;
   Span<std::uint64_t> lit;
   Span<Index> first_cell;  ///< With a last entry for the total.
@@ -23,26 +23,14 @@ struct Segments {
   QUADRIGA_INLINE Index row(Index segment) const { return segment / per_row; }
   QUADRIGA_INLINE Index first_column(Index segment) const { return segment % per_row * length; }
   QUADRIGA_INLINE Index pixels(Index segment) const {
-    return min(length, static_cast<Index>(image.width) - first_column(segment));
+    return min(length, static_cast<Index>(image.extent[1]) - first_column(segment));
   }
 
   /// Returns visit(address of the segment's first pixel, as its own type).
   template <class Visitor>
   QUADRIGA_INLINE auto with_pixels(Index segment, const Visitor& visit) const {
-    const std::int64_t offset =
-        row(segment) * image.row_stride + first_column(segment) * image.column_stride;
-    switch (image.type) {
-      case PixelType::uint8:
-        return visit(static_cast<const std::uint8_t*>(image.data) + offset);
-      case PixelType::uint16:
-        return visit(static_cast<const std::uint16_t*>(image.data) + offset);
-      case PixelType::int32:
-        return visit(static_cast<const std::int32_t*>(image.data) + offset);
-      case PixelType::float32:
-        return visit(static_cast<const float*>(image.data) + offset);
-      default:
-        return visit(static_cast<const double*>(image.data) + offset);
-    }
+    return image.visit<std::uint8_t, std::uint16_t, std::int32_t, float, double>(
+        [&](const auto& pixels) { return visit(&pixels(row(segment), first_column(segment))); });
   }
 };
 
@@ -60,15 +48,15 @@ QUADRIGA_INLINE std::uint64_t nonzero_bytes(const void* bytes) {
   return lit;
 }
 
-template <class Space>
+template <class Shape>
 struct MarkLitPixels {
   Segments segments;
   float min_value;
 
   template <class Pixel>
   QUADRIGA_INLINE std::uint64_t mark(const Pixel* pixels, Index count) const {
-    const std::int64_t stride = segments.image.column_stride;
-    constexpr int alignment = is_gpu<Space> ? 8 : 1;
+    const std::int64_t stride = segments.image.stride[1];
+    constexpr int alignment = Shape::word_alignment;
     if (sizeof(Pixel) == 1 && min_value <= 1 && stride == 1 && count == Segments::length &&
         reinterpret_cast<std::uintptr_t>(pixels) % alignment == 0) {
       return nonzero_bytes<alignment>(pixels);
@@ -86,19 +74,19 @@ struct MarkLitPixels {
         segment, [&](const auto* pixels) { return mark(pixels, segments.pixels(segment)); });
     segments.lit[segment] = lit;
     segments.first_cell[segment] = popcount(lit);
-    if (segment == 0) segments.first_cell[segments.lit.size] = 0;
   }
 };
 
-template <class Space>
-Segments mark_lit_pixels(const Space& exec, const PixelArray& image, float min_value,
+template <class Shape, class Space>
+Segments mark_lit_pixels(const Space& exec, const ArrayRef<2>& image, float min_value,
                          Scratch<Space>& scratch, Workspace<Space>& workspace) {
-  const auto per_row = static_cast<Index>(divide_up<std::int64_t>(image.width, Segments::length));
-  const std::int64_t count = per_row * image.height;
+  const auto per_row =
+      static_cast<Index>(divide_up<std::int64_t>(image.extent[1], Segments::length));
+  const std::int64_t count = per_row * image.extent[0];
   const Segments segments{image, per_row, scratch.template take<std::uint64_t>(count),
                           scratch.template take<Index>(count + 1)};
   for_each("quadriga::clustering::mark_pixels", exec, count,
-           MarkLitPixels<Space>{segments, min_value});
+           MarkLitPixels<Shape>{segments, min_value});
   exclusive_scan(exec, segments.first_cell, workspace);
   return segments;
 }
@@ -124,13 +112,13 @@ struct ListLitPixels {
             segments.first_cell[segment] + popcount(lit & ((std::uint64_t{1} << k) - 1));
         columns[cell] = segments.first_column(segment) + k;
         rows[cell] = segments.row(segment);
-        values[cell] = static_cast<float>(pixels[k * segments.image.column_stride]);
+        values[cell] = static_cast<float>(pixels[k * segments.image.stride[1]]);
       }
     });
   }
 };
 
-template <class Space>
+template <class Shape, class Space>
 CellArrays list_lit_pixels(const Space& exec, const Segments& segments, Index count,
                            Scratch<Space>& scratch) {
   const ListLitPixels list{segments,
@@ -138,21 +126,21 @@ CellArrays list_lit_pixels(const Space& exec, const Segments& segments, Index co
                            scratch.template take<std::uint32_t>(count),
                            scratch.template take<std::uint32_t>(count),
                            scratch.template take<float>(count),
-                           is_gpu<Space> && count > 2 * segments.lit.size ? 4 : 0};
+                           Shape::segment_lanes == 16 && count > 2 * segments.lit.size ? 4 : 0};
   for_each<std::int64_t>("quadriga::clustering::list_pixels", exec,
                          segments.lit.size << list.lane_bits, list);
   CellArrays cells;
   cells.module = {list.module.data, {count}, {0}};
   cells.channel0 = {list.columns.data, {count}, {1}};
   cells.channel1 = {list.rows.data, {count}, {1}};
-  cells.value = {list.values.data, {count}, {1}};
+  cells.value = list.values;
   return cells;
 }
 
-/// A CPU thread clears a segment and visits its bits; GPU threads share one, to store side by side.
-template <class Space>
+/// A thread that has a segment to itself clears it, and then visits its bits.
+template <class Shape>
 struct PaintLabels {
-  static constexpr Index lanes = is_gpu<Space> ? 16 : 1;
+  static constexpr Index lanes = Shape::segment_lanes;
   Segments segments;
   Span<const Index> cell_labels;
   Span<Index> image;
@@ -161,7 +149,7 @@ struct PaintLabels {
     const auto segment = static_cast<Index>(thread / lanes);
     const Index count = segments.pixels(segment);
     const Span<Index> labels = image.subspan(
-        segments.row(segment) * segments.image.width + segments.first_column(segment), count);
+        segments.row(segment) * segments.image.extent[1] + segments.first_column(segment), count);
     std::uint64_t lit = segments.lit[segment];
     Index cell = segments.first_cell[segment];
     if constexpr (lanes > 1) {

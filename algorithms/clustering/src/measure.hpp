@@ -68,7 +68,7 @@ QUADRIGA_INLINE Measurement measure_cluster(const Patch& patch, Index root, cons
           summary.charge};
 }
 
-template <class Space>
+template <class Shape, class Space>
 struct MeasureClusters {
   Patch patch;
   Span<Measurement> measurements;
@@ -86,10 +86,10 @@ struct MeasureClusters {
     for (Index cluster = strip.begin; cluster < strip.end; cluster += strip.step) {
       const Index root = patch.roots[cluster], size = patch.sizes[root];
       prefetch(&measurements[min(cluster + 8, strip.end - 1)]);
-      // A CPU gains from a copy of the code for single cells. A GPU would run both copies.
-      const bool is_done =
-          size <= limit && (!is_gpu<Space> && size == 1 ? measure_small(cluster, root, 1)
-                                                        : measure_small(cluster, root, size));
+
+      const bool is_done = size <= limit && (Shape::has_single_cell_path && size == 1
+                                                 ? measure_small(cluster, root, 1)
+                                                 : measure_small(cluster, root, size));
       if (QUADRIGA_LIKELY(is_done)) continue;
       measurements[cluster] =
           measure_cluster(patch, root, summarize_any<Space>(patch, root), patch.rules.variance);
@@ -98,11 +98,12 @@ struct MeasureClusters {
 };
 
 /// `clusters` is the number in the patch, or any bound on it.
-template <class Space>
+template <class Shape, class Space>
 void measure(const Space& exec, const Patch& patch, Index clusters,
              Span<Measurement> measurements) {
-  run_stage("quadriga::clustering::measure", exec, clusters,
-            MeasureClusters<Space>{patch, measurements.subspan(patch.first_label, clusters)});
+  run_stage<Shape>(
+      "quadriga::clustering::measure", exec, clusters,
+      MeasureClusters<Shape, Space>{patch, measurements.subspan(patch.first_label, clusters)});
 }
 
 }  // namespace quadriga::detail::clustering

@@ -152,12 +152,11 @@ struct Outline {
   QUADRIGA_INLINE void add(const Outline& part) {
     using Shared = Atomic<Space>;
     Shared::add(&size, part.size);
-    if (part.heaviest > Shared::load(&heaviest)) Shared::max(&heaviest, part.heaviest);
-    if (part.time < Shared::load(&time)) Shared::min(&time, part.time);
-    if (part.first_column < Shared::load(&first_column))
-      Shared::min(&first_column, part.first_column);
-    if (part.last_column > Shared::load(&last_column)) Shared::max(&last_column, part.last_column);
-    if (part.last_row > Shared::load(&last_row)) Shared::max(&last_row, part.last_row);
+    Shared::raise(&heaviest, part.heaviest);
+    Shared::lower(&time, part.time);
+    Shared::lower(&first_column, part.first_column);
+    Shared::raise(&last_column, part.last_column);
+    Shared::raise(&last_row, part.last_row);
     if (part.has_negative) Shared::store(&has_negative, 1);
   }
 };

@@ -1,13 +1,11 @@
 // Stage 4: number the clusters that pass the thresholds, and label the cells.
 #pragma once
 
-#include <algorithm>
-
 #include "summarize.hpp"
 
 namespace quadriga::detail::clustering {
 
-/// Drops a cluster that fails the thresholds. Returns whether `cell` is the root of one that stays.
+/// Whether `cell` is the root of a cluster that passes the thresholds.
 template <class Space>
 struct PassThresholds {
   Patch patch;
@@ -18,82 +16,92 @@ struct PassThresholds {
     Summary summary;
     if (size > small_limit(patch) || !summarize_small<Space>(patch, cell, size, summary))
       summary = summarize_any<Space>(patch, cell);
-    const bool passes =
-        summary.outline.size >= patch.rules.min_size && summary.charge >= patch.rules.min_charge;
-    if (!passes) patch.sizes[cell] = no_cluster;
-    return passes;
+    return summary.outline.size >= patch.rules.min_size && summary.charge >= patch.rules.min_charge;
   }
 };
 
-/// Turns each cell's place in the keys into label_of(its root).
-template <class LabelOf>
-QUADRIGA_INLINE void label_cells(const Patch& patch, Strip strip, const LabelOf& label_of) {
-  const CellReader& input = patch.input;
-  const Span<Index> labels = patch.labels, parents = patch.parents;
-  const std::int64_t begin = patch.first_rank + strip.begin, end = patch.first_rank + strip.end;
-  if (!patch.rules.drops_cells && !input.order) {
-    for (std::int64_t rank = begin; rank < end; rank += strip.step)
-      labels[rank] = label_of(parents[labels[rank]]);
-    return;
-  }
-  for (std::int64_t rank = begin; rank < end; rank += strip.step) {
-    const Index source = input.source(static_cast<Index>(rank)), cell = labels[source];
-    // A dropped cell was given the place of the last one kept before it.
-    const bool is_dropped =
-        patch.rules.drops_cells && (cell < 0 || !input.are_duplicates(source, patch.sources[cell]));
-    labels[source] = is_dropped ? no_cluster : label_of(parents[cell]);
-  }
+/// Whether a rank that was not kept is a duplicate of `cell`, the last kept before it, if any. Else
+/// it is below the threshold.
+QUADRIGA_INLINE bool repeats_cell(const Patch& patch, Index source, Index cell) {
+  return !patch.rules.drops_cells ||
+         (cell >= 0 && patch.input.are_duplicates(source, patch.sources[cell]));
 }
 
-/// Lists the marked roots and labels the cells.
+/// Lists the roots and labels the cells.
 struct NumberShared {
   Patch patch;
   Index* count;  ///< If not null, gets the number of clusters, or -1 for bad input.
 
   QUADRIGA_INLINE void operator()(Strip strip) const {
-    const Marks<1>& marks = patch.root_marks;
+    const BitSet &roots = patch.root_cells, &kept = patch.kept_ranks;
     const bool is_sound = patch.tally->is_sound();
     if (strip.begin == 0) {
-      patch.tally->clusters = marks.total();
-      if (count) *count = is_sound ? marks.total() : -1;
+      patch.tally->clusters = *roots.size();
+      if (count) *count = is_sound ? *roots.size() : -1;
     }
     if (!is_sound) return;
     for (Index cell = strip.begin; cell < strip.end; cell += strip.step) {
-      if (marks.has(cell)) patch.roots[marks.through(cell) - 1] = cell;
+      if (roots.has(cell)) patch.roots[roots.count_below(cell)] = cell;
     }
-    label_cells(patch, strip, [&](Index root) {
-      return marks.has(root) ? patch.first_label + marks.through(root) - 1 : no_cluster;
-    });
+    for (Index item = strip.begin; item < strip.end; item += strip.step) {
+      const Index source = patch.input.source(patch.first_rank + item),
+                  cell = kept.count_through(item) - 1;
+      const Index root =
+          kept.has(item) || repeats_cell(patch, source, cell) ? patch.parents[cell] : none;
+      patch.labels[source] = root != none && roots.has(root)
+                                 ? patch.first_label + roots.count_below(root)
+                                 : no_cluster;
+    }
   }
 };
 
-template <class Space>
+template <class Shape, class Space>
 void number_and_label(const Space& exec, const Patch& patch, Index* count,
                       Workspace<Space>& workspace) {
   if (patch.rules.drops_clusters)
-    set_marks("quadriga::clustering::drop", exec, patch.root_marks, PassThresholds<Space>{patch});
-  exclusive_scan(exec, patch.root_marks.counts, workspace);
-  run_stage("quadriga::clustering::label", exec, patch.ranks(), NumberShared{patch, count});
+    mark("quadriga::clustering::drop", exec, patch.root_cells, patch.ranks(),
+         PassThresholds<Space>{patch});
+  exclusive_scan(exec, patch.root_cells.before_word, workspace);
+  run_stage<Shape>("quadriga::clustering::label", exec, patch.ranks(), NumberShared{patch, count});
 }
 
-/// Takes the clusters that fail the thresholds off the list of a thread's own patch.
+/// Takes the clusters that fail the thresholds off the list of a thread's own patch, and labels
+/// their roots.
 inline void drop_alone(const Patch& patch) {
   if (!patch.rules.drops_clusters) return;
-  Index* const roots = patch.roots.data;
-  const auto fails = [passes = PassThresholds<OneThread>{patch}](Index root) {
-    return !passes(root);
-  };
-  patch.tally->clusters =
-      static_cast<Index>(std::remove_if(roots, roots + patch.tally->clusters, fails) - roots);
+  const PassThresholds<OneThread> passes{patch};
+  Index kept = 0;
+  for (Index cluster = 0; cluster < patch.tally->clusters; ++cluster) {
+    const Index root = patch.roots[kept] = patch.roots[cluster];
+    patch.labels[patch.sources[root]] = no_cluster;
+    kept += static_cast<Index>(passes(root));
+  }
+  patch.tally->clusters = kept;
 }
 
-/// Comes after measuring, because the labels take the place of the sizes.
-QUADRIGA_INLINE void label_alone(const Patch& patch) {
-  const Span<Index> root_labels = patch.sizes;
-  for (Index cluster = 0, clusters = patch.tally->clusters, first = patch.first_label;
-       cluster < clusters; ++cluster)
-    root_labels[patch.roots[cluster]] = first + cluster;
-  label_cells(patch, {0, patch.ranks()}, [&](Index root) { return root_labels[root]; });
+/// The roots get their labels first, and the other cells copy them.
+inline void label_alone(const Patch& patch) {
+  const Span<Index> labels = patch.labels, sources = patch.sources, parents = patch.parents,
+                    roots = patch.roots;
+  const Index cells = patch.tally->cells, clusters = patch.tally->clusters,
+              first_label = patch.first_label;
+  const auto label_cells = [&](const auto& source_of) {
+    for (Index k = 0; k < clusters; ++k) labels[source_of(roots[k])] = first_label + k;
+    for (Index cell = 0; cell < cells; ++cell)
+      labels[source_of(cell)] = labels[source_of(parents[cell])];
+  };
+  if (cells == patch.ranks() && !patch.input.order)
+    return label_cells([first = patch.first_rank](std::int64_t cell) { return first + cell; });
+  label_cells([&](Index cell) { return sources[cell]; });
+  for (Index rank = patch.first_rank, cell = -1; cells < patch.ranks() && rank < patch.end_rank;
+       ++rank) {
+    const Index source = patch.input.source(rank);
+    if (cell + 1 < cells && sources[cell + 1] == source) {
+      ++cell;
+    } else {
+      labels[source] = repeats_cell(patch, source, cell) ? labels[sources[cell]] : no_cluster;
+    }
+  }
 }
 
 }  // namespace quadriga::detail::clustering

@@ -1,21 +1,24 @@
 // A patch is a range of sorted cells that no cluster leaves, with the arrays that the stages fill.
 // Either all threads work on one patch, a kernel for each stage, or each thread runs the stages on
-// a patch of its own, in its cache and without atomics.
+// a patch of its own, in its cache and without atomics. Four kinds of index count through it:
+//
+//   source   a row of the caller's arrays
+//   rank     a place in sorted order
+//   cell     a place among the ranks that are kept: the first of duplicates, if above the threshold
+//   cluster  a place among the roots, each of which is the least cell of its cluster
 #pragma once
 
-#include <quadriga/detail/launch.hpp>
-#include <quadriga/detail/one_thread.hpp>
-#include <quadriga/detail/scratch.hpp>
+#include <quadriga/detail/bit_set.hpp>
+#include <quadriga/detail/first_fault.hpp>
 #include <quadriga/detail/union_find.hpp>
 
 #include "cell_reader.hpp"
-#include "marks.hpp"
 #include "moments.hpp"
+#include "strips.hpp"
 
 namespace quadriga::detail::clustering {
 
 constexpr Index none = -1;
-constexpr Index no_fault = INT32_MAX;
 
 /// A key is a row above a column. Rows are renumbered through all modules, with every gap shrunk to
 /// one empty row, so that keys increase and a neighbour is a fixed difference away.
@@ -48,46 +51,57 @@ struct Tally {
   Index clusters = 0;
   Index crowds = 0;
   Index is_unsorted = 0;
-  Index first_invalid = no_fault;    ///< A source.
-  Index first_duplicate = no_fault;  ///< A source, if duplicates are refused.
+  FirstFault first_invalid;    ///< A source.
+  FirstFault first_duplicate;  ///< A source, if duplicates are refused.
 
   QUADRIGA_INLINE bool is_sound() const {
-    return is_unsorted == 0 && first_invalid == no_fault && first_duplicate == no_fault;
+    return !is_unsorted && !first_invalid && !first_duplicate;
   }
 };
 
+/// What a root keeps beside its list. is_crowd() says which of the two.
+union Annex {
+  std::uint32_t near_cells;  ///< In a shared patch: bit k is for the cell k + 1 after the root.
+  Index crowd;
+};
+
+/// The arrays stand under the stage that fills them.
 struct Patch {
   CellReader input;
   Rules rules;
-  Span<Index> labels;  ///< By source. Holds each cell's place in `keys` until the last stage.
   Index first_rank;
   Index end_rank;
   Index first_label;
-
   Tally* tally;
-  Span<Crowd> crowds;
 
-  // One entry for each distinct cell.
+  // distill, by cell
   Span<Key> keys;
   Span<float> values;
   Span<Index> sources;
-  Span<Index> parents;
-  /// How far back a second neighbour to unite with is, or 0. Later, for a root, the bits of its
-  /// near cells or its place in `crowds`.
-  Span<Index> extras;
-  Span<Index> next;  ///< Lists the other cells of a cluster, from its root, in no set order.
-  /// Of a root's cluster, as far as it matters; or no_cluster if it is dropped.
-  Span<Index> sizes;
-  Span<Index> roots;  ///< By cluster.
+  BitSet kept_ranks;         ///< In a shared patch.
+  Span<float> block_values;  ///< In a shared patch: the merged blocks of long runs of duplicates.
 
-  // Only where threads share the patch.
-  Span<float> block_values;
-  Marks<3> rank_marks;
-  Marks<1> root_marks;
+  // link, by cell
+  Span<Index> parents;   ///< The union-find; aggregate flattens it.
+  Span<Index> partners;  ///< How far back a second neighbour to unite with is, or 0.
+
+  // aggregate, by cell; link clears them
+  Span<Index> next;   ///< Lists the other cells of a cluster, from its root, in no set order.
+  Span<Index> sizes;  ///< At a root: of its cluster, counted no further than makes it a crowd.
+  Span<Annex> annexes;
+  Span<Crowd> crowds;
+  BitSet root_cells;  ///< In a shared patch.
+
+  // number
+  Span<Index> roots;   ///< By cluster.
+  Span<Index> labels;  ///< By source: the result.
 
   QUADRIGA_INLINE Index ranks() const { return end_rank - first_rank; }
+
+  /// None once a fault is known, so that the later stages do nothing.
   QUADRIGA_INLINE Index live_cells() const { return tally->is_sound() ? tally->cells : 0; }
 
+  /// All but `partners`, `roots` and what only a shared patch has.
   template <class Space>
   void borrow_arrays(Scratch<Space>& scratch, std::int64_t capacity) {
     tally = scratch.template take<Tally>(1).data;
@@ -95,78 +109,10 @@ struct Patch {
     keys =
         scratch.template take<Key>(1 + capacity + key_padding).subspan(1, capacity + key_padding);
     values = scratch.template take<float>(capacity);
-    for (Span<Index>* array : {&sources, &parents, &extras, &next, &sizes, &roots})
+    annexes = scratch.template take<Annex>(capacity);
+    for (Span<Index>* array : {&sources, &parents, &next, &sizes})
       *array = scratch.template take<Index>(capacity);
   }
-
-  template <class Space>
-  void borrow_shared_arrays(Scratch<Space>& scratch) {
-    borrow_arrays(scratch, ranks());
-    block_values = scratch.template take<float>(divide_up(ranks(), merge_block));
-    rank_marks.borrow_arrays(scratch, ranks());
-    root_marks.borrow_arrays(scratch, ranks());
-  }
 };
-
-/// The items of one call of a stage: begin, begin + step, ... below end.
-struct Strip {
-  Index begin;
-  Index end;
-  Index step = 1;
-
-  QUADRIGA_INLINE Strip below(Index limit) const { return {begin, min(end, limit), step}; }
-};
-
-/// Gives each GPU thread `depth` items, interleaved with those of its neighbours.
-template <class Stage>
-struct InterleavedStrips {
-  static constexpr Index lanes = 32;
-  Stage stage;
-  Index count;
-  Index depth;
-
-  QUADRIGA_INLINE void operator()(Index thread) const {
-    const Index begin = thread / lanes * (lanes * depth) + thread % lanes;
-    stage(Strip{begin, min(count, begin + lanes * depth), lanes});
-  }
-};
-
-template <class Stage>
-struct SingleItems {
-  Stage stage;
-
-  QUADRIGA_INLINE void operator()(Index item) const { stage(Strip{item, item + 1}); }
-};
-
-/// Runs stage(strip) over [0, count): in a kernel, or at once if `Space` is OneThread.
-template <class Space, class Stage>
-void run_stage([[maybe_unused]] const char* label, [[maybe_unused]] const Space& exec, Index count,
-               const Stage& stage) {
-  if constexpr (is_gpu<Space>) {
-    for_each(label, exec, count, SingleItems<Stage>{stage});
-  } else if constexpr (is_concurrent<Space>) {
-    const EvenSplit strips = split_among_threads(exec, count, 1024);
-    for_each(label, exec, strips.count, [&](Index strip) {
-      stage(Strip{static_cast<Index>(strips.begin(strip)), static_cast<Index>(strips.end(strip))});
-    });
-  } else {
-    stage(Strip{0, count});
-  }
-}
-
-/// As run_stage, for a stage whose threads end by queueing at shared values: a GPU gets about
-/// `threads` of them.
-template <class Space, class Stage>
-void run_deep_stage(const char* label, const Space& exec, Index count, const Stage& stage,
-                    [[maybe_unused]] Index threads) {
-  if constexpr (is_gpu<Space>) {
-    using Strips = InterleavedStrips<Stage>;
-    const Index depth = 4 * divide_up(count, 4 * threads);
-    for_each(label, exec, divide_up(count, Strips::lanes * depth) * Strips::lanes,
-             Strips{stage, count, depth});
-  } else {
-    run_stage(label, exec, count, stage);
-  }
-}
 
 }  // namespace quadriga::detail::clustering

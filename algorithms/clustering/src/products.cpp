@@ -1,10 +1,8 @@
 // What is derived from finished clusters on request: lists of members, and spacepoints.
-#include <quadriga/backends/atomics.hpp>
 #include <quadriga/clustering.hpp>
+#include <quadriga/detail/bit_set.hpp>
 #include <quadriga/detail/call.hpp>
-#include <quadriga/detail/launch.hpp>
-#include <quadriga/detail/scan.hpp>
-#include <quadriga/detail/scratch.hpp>
+#include <quadriga/detail/first_fault.hpp>
 #include <quadriga/detail/sort.hpp>
 
 namespace quadriga::detail {
@@ -14,22 +12,17 @@ void list_members(const Space& exec, Span<const Index> labels, ClusterMembers<Sp
                   Workspace<Space>& workspace) {
   const Call call(exec, "quadriga::clustering::members");
   Scratch scratch(exec, workspace);
-  const auto places = scratch.template take<Index>(labels.size + 1);
-  for_each(
-      "quadriga::clustering::flag_members", exec, places.size,
-      KOKKOS_LAMBDA(Index i) { places[i] = i < labels.size && labels[i] != no_cluster; });
-  exclusive_scan(exec, places, workspace);
-  const Index count = read_back(exec, places.data + labels.size);
+  const BitSet labelled = select(
+      "quadriga::clustering::flag_members", exec, labels.size,
+      KOKKOS_LAMBDA(Index i) { return labels[i] != no_cluster; }, scratch, workspace);
+  const Index count = read_back(exec, labelled.size());
 
-  KeyValues<std::uint32_t> pairs{scratch.template take<std::uint32_t>(count),
-                                 scratch.template take<Index>(count)};
-  KeyValues<std::uint32_t> spare{scratch.template take<std::uint32_t>(count),
-                                 scratch.template take<Index>(count)};
-  for_each(
-      "quadriga::clustering::pair_members", exec, labels.size, KOKKOS_LAMBDA(Index i) {
-        if (labels[i] == no_cluster) return;
-        pairs.keys[places[i]] = labels[i];
-        pairs.values[places[i]] = i;
+  auto pairs = take_key_values<std::uint32_t>(scratch, count),
+       spare = take_key_values<std::uint32_t>(scratch, count);
+  for_each_member(
+      "quadriga::clustering::pair_members", exec, labelled, KOKKOS_LAMBDA(Index i, Index place) {
+        pairs.keys[place] = labels[i];
+        pairs.values[place] = i;
       });
   sort_pairs(exec, pairs, spare, 0, bit_width(count), workspace);
   const std::int64_t clusters = count == 0 ? 0 : read_back(exec, pairs.keys.data + count - 1) + 1;
@@ -54,33 +47,29 @@ void place_measurements(const Space& exec, Span<const Measurement> measurements,
                         Workspace<Space>& workspace) {
   const Call call(exec, "quadriga::clustering::spacepoints");
   Scratch scratch(exec, workspace);
-  const auto count = static_cast<Index>(measurements.size);
-  const auto places = scratch.template take<Index>(count + 2);  // then the total, the first fault
-  fill("quadriga::clustering::clear_fault", exec, places.subspan(count, 2), count);
-  for_each(
-      "quadriga::clustering::flag_spacepoints", exec, count, KOKKOS_LAMBDA(Index i) {
-        const std::uint32_t module = measurements[i].module;
-        const bool is_known = module < geometry.extent[0];
-        if (!is_known) Atomic<Space>::min(&places[count + 1], i);
-        places[i] = is_known && geometry(module).is_measured[0] && geometry(module).is_measured[1];
-      });
-  exclusive_scan(exec, places.subspan(0, count + 1), workspace);
-  Index tail[2];
-  copy_to_host(exec, tail, places.data + count, 2);
-  if (tail[1] < count) {
-    fail("make_spacepoints: measurement ", tail[1], " is in module ",
-         read_back(exec, measurements.data + tail[1]).module, ", but the geometry has ",
+  const FirstFault bad = find_fault(
+      "quadriga::clustering::check_modules", exec, measurements.size,
+      KOKKOS_LAMBDA(Index i) { return measurements[i].module >= geometry.extent[0]; });
+  if (bad) {
+    fail(bad_value(bad.index), "make_spacepoints: measurement ", bad.index, " is in module ",
+         read_back(exec, measurements.data + bad.index).module, ", but the geometry has ",
          geometry.extent[0], " modules");
   }
+  const BitSet placed = select(
+      "quadriga::clustering::flag_spacepoints", exec, measurements.size,
+      KOKKOS_LAMBDA(Index i) {
+        const ModuleGeometry& module = geometry(measurements[i].module);
+        return module.is_measured[0] && module.is_measured[1];
+      },
+      scratch, workspace);
+  const Index count = read_back(exec, placed.size());
 
-  result.storage.fit(exec, result.positions, "quadriga::clustering::positions", tail[0]);
-  result.storage.fit(exec, result.measurements, "quadriga::clustering::origins", tail[0]);
+  result.storage.fit(exec, result.positions, "quadriga::clustering::positions", count);
+  result.storage.fit(exec, result.measurements, "quadriga::clustering::origins", count);
   const Span<double> positions = as_span(result.positions);
   const Span<Index> origins = as_span(result.measurements);
-  for_each(
-      "quadriga::clustering::place", exec, count, KOKKOS_LAMBDA(Index i) {
-        const std::int64_t place = places[i];
-        if (places[i + 1] == place) return;
+  for_each_member(
+      "quadriga::clustering::place", exec, placed, KOKKOS_LAMBDA(Index i, std::int64_t place) {
         const double* local = measurements[i].centre;
         const ModuleGeometry& module = geometry(measurements[i].module);
         for (int k = 0; k < 3; ++k) {

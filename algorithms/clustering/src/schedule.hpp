@@ -1,7 +1,7 @@
 // How the stages are laid over the threads.
 #pragma once
 
-#include <quadriga/detail/result_storage.hpp>
+#include <quadriga/result.hpp>
 
 #include "distill.hpp"
 #include "link.hpp"
@@ -27,45 +27,53 @@ struct Output {
 };
 
 /// Every stage but the measuring, with all threads on one patch.
-template <class Space>
-void connect_shared(const Space& exec, const Patch& patch, Index* count,
+template <class Shape, class Space>
+void connect_shared(const Space& exec, Patch& patch, Index* count, Scratch<Space>& scratch,
                     Workspace<Space>& workspace) {
-  distill(exec, patch, workspace);
-  link(exec, patch);
-  aggregate(exec, patch);
-  number_and_label(exec, patch, count, workspace);
+  patch.borrow_arrays(scratch, patch.ranks());
+  patch.root_cells = BitSet::take(scratch, patch.ranks());
+  distill<Shape>(exec, patch, scratch, workspace);
+  {
+    Scratch while_linking(exec, workspace);
+    patch.partners = while_linking.template take<Index>(patch.ranks());
+    link<Shape>(exec, patch);
+  }
+  patch.roots = scratch.template take<Index>(patch.ranks());
+  aggregate<Shape>(exec, patch);
+  number_and_label<Shape>(exec, patch, count, workspace);
 }
 
 /// The stages of a thread's own patch, up to the number of its clusters.
-inline void connect_alone(const Patch& patch) {
+template <class Shape>
+void connect_alone(const Patch& patch) {
   DistillInOrder(patch).run();
-  link(OneThread{}, patch);
-  aggregate(OneThread{}, patch);
+  link<Shape>(OneThread{}, patch);
+  aggregate<Shape>(OneThread{}, patch);
   drop_alone(patch);
 }
 
 /// The rest, once the patch has its first label.
-inline void finish_alone(const Patch& patch, Span<Measurement> measurements) {
-  measure(OneThread{}, patch, patch.tally->clusters, measurements);
+template <class Shape>
+void finish_alone(const Patch& patch, Span<Measurement> measurements) {
+  measure<Shape>(OneThread{}, patch, patch.tally->clusters, measurements);
   label_alone(patch);
 }
 
 /// All cells are one patch. Unless `may_wait`, the tally stays where it is.
-template <class Space>
+template <class Shape, class Space>
 Tally cluster_at_once(const Space& exec, Patch patch, const Output<Space>& output, bool may_wait,
                       Workspace<Space>& workspace) {
   Scratch scratch(exec, workspace);
-  patch.borrow_shared_arrays(scratch);
-  connect_shared(exec, patch, output.count, workspace);
+  connect_shared<Shape>(exec, patch, output.count, scratch, workspace);
   const Tally tally = may_wait ? read_back(exec, patch.tally) : Tally{};
   const Index rows = may_wait ? tally.clusters : patch.ranks();
-  if (tally.is_sound()) measure(exec, patch, rows, output.resize(exec, rows));
+  if (tally.is_sound()) measure<Shape>(exec, patch, rows, output.resize(exec, rows));
   return tally;
 }
 
 /// Cuts the cells between modules into patches that fit a core's cache, and gives one to each
 /// thread, wave after wave. Memory then sees little but the input and the output.
-template <class Space>
+template <class Shape, class Space>
 class Waves {
  public:
   Waves(const Space& exec, const Patch& whole, Workspace<Space>& workspace)
@@ -98,7 +106,7 @@ class Waves {
   }
 
  private:
-  static constexpr Index patch_size = 12288;
+  static constexpr Index patch_size = Shape::patch_size;
 
   Span<Index> find_cuts(Scratch<Space>& scratch) {
     const CellReader& input = whole_.input;
@@ -117,39 +125,43 @@ class Waves {
     Scratch scratch(exec_, workspace_);
 
     // Equal capacities bring each thread back to the memory that it has in its cache.
-    for (Index k = 0; k < wave.size; ++k)
-      wave[k].borrow_arrays(scratch, max<std::int64_t>(usual_capacity_, wave[k].ranks()));
+    for (Index k = 0; k < wave.size; ++k) {
+      const auto capacity = max<std::int64_t>(usual_capacity_, wave[k].ranks());
+      wave[k].borrow_arrays(scratch, capacity);
+      wave[k].partners = scratch.template take<Index>(capacity);
+      wave[k].roots = scratch.template take<Index>(capacity);
+    }
     for_each("quadriga::clustering::connect", exec_, wave.size,
-             [&](Index k) { connect_alone(wave[k]); });
+             [&](Index k) { connect_alone<Shape>(wave[k]); });
     fence(exec_, "quadriga::clustering::connect");
     for (Index k = 0; k < wave.size; ++k) wave[k].first_label = add_up(*wave[k].tally);
     if (!total_.is_sound()) return;
     for_each("quadriga::clustering::measure", exec_, wave.size,
-             [&](Index k) { finish_alone(wave[k], measurements_); });
+             [&](Index k) { finish_alone<Shape>(wave[k], measurements_); });
     fence(exec_, "quadriga::clustering::measure");
   }
 
   void run_shared([[maybe_unused]] Patch patch) {
     if constexpr (is_concurrent<Space>) {
       Scratch scratch(exec_, workspace_);
-      patch.borrow_shared_arrays(scratch);
+
       patch.first_label = total_.clusters;
-      connect_shared(exec_, patch, nullptr, workspace_);
+      connect_shared<Shape>(exec_, patch, nullptr, scratch, workspace_);
       const Tally tally = read_back(exec_, patch.tally);
       add_up(tally);
       const CellReader& input = patch.input;
       total_.is_unsorted |=
           patch.end_rank < input.size &&
           !input.are_in_order(input.source(patch.end_rank - 1), input.source(patch.end_rank));
-      if (total_.is_sound()) measure(exec_, patch, tally.clusters, measurements_);
+      if (total_.is_sound()) measure<Shape>(exec_, patch, tally.clusters, measurements_);
     }
   }
 
   /// Returns the label of the patch's first cluster.
   Index add_up(const Tally& tally) {
     total_.is_unsorted |= tally.is_unsorted;
-    total_.first_invalid = min(total_.first_invalid, tally.first_invalid);
-    total_.first_duplicate = min(total_.first_duplicate, tally.first_duplicate);
+    total_.first_invalid.join(tally.first_invalid);
+    total_.first_duplicate.join(tally.first_duplicate);
     return std::exchange(total_.clusters, total_.clusters + tally.clusters);
   }
 
@@ -163,13 +175,13 @@ class Waves {
 };
 
 /// Clusters cells that may prove unsorted or bad, which the tally then says.
-template <class Space>
+template <class Shape, class Space>
 Tally cluster_sorted(const Space& exec, const Patch& whole, const Output<Space>& output,
                      bool may_wait, Workspace<Space>& workspace) {
-  if constexpr (is_gpu<Space>) {
-    return cluster_at_once(exec, whole, output, may_wait, workspace);
+  if constexpr (Shape::patch_size == 0) {
+    return cluster_at_once<Shape>(exec, whole, output, may_wait, workspace);
   } else {
-    const Tally tally = Waves<Space>(exec, whole, workspace).run(output);
+    const Tally tally = Waves<Shape, Space>(exec, whole, workspace).run(output);
     if (may_wait) output.resize(exec, tally.clusters);
     return tally;
   }

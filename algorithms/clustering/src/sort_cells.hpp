@@ -1,8 +1,6 @@
 // Sorts cells by module, channel1, channel0 and time, with as few key bits as their ranges need.
 #pragma once
 
-#include <quadriga/backends/atomics.hpp>
-
 #include "patch.hpp"
 
 namespace quadriga::detail::clustering {
@@ -22,28 +20,11 @@ QUADRIGA_INLINE std::uint64_t sort_field(const CellReader& input, Index source, 
 struct FieldRanges {
   std::uint64_t earliest = ~std::uint64_t{0};
   std::uint64_t high[sort_fields] = {};
-};
 
-template <class Space>
-struct FindFieldRanges {
-  CellReader input;
-  FieldRanges* ranges;
-
-  QUADRIGA_INLINE void operator()(Strip strip) const {
-    FieldRanges own;
-    for (Index source = strip.begin; source < strip.end; source += strip.step) {
-      own.earliest = min(own.earliest, sort_field(input, source, 0));
-      QUADRIGA_UNROLL
-      for (int field = 0; field < sort_fields; ++field)
-        own.high[field] = max(own.high[field], sort_field(input, source, field));
-    }
-    if (own.earliest < Atomic<Space>::load(&ranges->earliest))
-      Atomic<Space>::min(&ranges->earliest, own.earliest);
-    QUADRIGA_UNROLL
-    for (int field = 0; field < sort_fields; ++field) {
-      if (own.high[field] > Atomic<Space>::load(&ranges->high[field]))
-        Atomic<Space>::max(&ranges->high[field], own.high[field]);
-    }
+  QUADRIGA_INLINE void join(const FieldRanges& other) {
+    earliest = min(earliest, other.earliest);
+    for (int field = 0; field < sort_fields; ++field)
+      high[field] = max(high[field], other.high[field]);
   }
 };
 
@@ -59,16 +40,18 @@ template <class Space>
 void sort_cells(const Space& exec, const CellReader& input, Span<Index> order,
                 Workspace<Space>& workspace) {
   Scratch scratch(exec, workspace);
-  const auto shared_ranges = scratch.template take<FieldRanges>(1);
-  fill("quadriga::clustering::clear_ranges", exec, shared_ranges, FieldRanges{});
-  run_deep_stage("quadriga::clustering::find_ranges", exec, input.size,
-                 FindFieldRanges<Space>{input, shared_ranges.data},
-                 clamp(input.size / 32, 1, 1 << 17));
-  const FieldRanges ranges = read_back(exec, shared_ranges.data);
+  const auto ranges = reduce<FieldRanges>(
+      "quadriga::clustering::find_ranges", exec, input.size,
+      KOKKOS_LAMBDA(Index source, FieldRanges & found) {
+        FieldRanges own{sort_field(input, source, 0)};
+        QUADRIGA_UNROLL
+        for (int field = 0; field < sort_fields; ++field)
+          own.high[field] = sort_field(input, source, field);
+        found.join(own);
+      });
 
   KeyValues<Key> pairs{scratch.template take<Key>(input.size), order};
-  KeyValues<Key> spare{scratch.template take<Key>(input.size),
-                       scratch.template take<Index>(input.size)};
+  auto spare = take_key_values<Key>(scratch, input.size);
   for (int field = 0; field < sort_fields;) {
     KeyLayout layout;
     for (layout.first = field; field < sort_fields; ++field) {
@@ -94,10 +77,8 @@ void sort_cells(const Space& exec, const CellReader& input, Span<Index> order,
         });
     sort_pairs(exec, pairs, spare, 0, layout.bits, workspace);
   }
-  if (pairs.values.data == order.data) return;
-  for_each(
-      "quadriga::clustering::copy_order", exec, input.size,
-      KOKKOS_LAMBDA(Index rank) { order[rank] = pairs.values[rank]; });
+  if (pairs.values.data != order.data)
+    copy("quadriga::clustering::copy_order", exec, order, pairs.values.data);
 }
 
 }  // namespace quadriga::detail::clustering

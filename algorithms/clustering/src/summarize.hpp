@@ -18,7 +18,7 @@ QUADRIGA_INLINE Moments gather_moments(const Patch& patch, Index root, const Sum
                                        bool is_weighted) {
   const WeightGrid grid = is_weighted ? summary.outline.grid() : unit_grid();
   if (is_crowd(patch, root)) {
-    const Crowd& crowd = patch.crowds[patch.extras[root]];
+    const Crowd& crowd = crowd_of(patch, root);
     return (is_weighted ? crowd.weighted : crowd.unweighted).total().rounded(grid);
   }
   WideMoments moments;
@@ -36,7 +36,7 @@ template <class Space>
 QUADRIGA_INLINE Summary summarize_any(const Patch& patch, Index root) {
   Summary summary{};
   if (is_crowd(patch, root)) {
-    summary.outline = patch.crowds[patch.extras[root]].outline;
+    summary.outline = crowd_of(patch, root).outline;
   } else {
     extend(summary.outline, patch, root);
     visit_members<Space>(patch, root, patch.sizes[root],

@@ -3,13 +3,34 @@
 // at p. So one round suffices: p goes to each rank whose box such a circle or half-plane reaches.
 #pragma once
 
+#include <quadriga/detail/bit_set.hpp>
+#include <quadriga/detail/reduce.hpp>
 #include <quadriga/detail/sort.hpp>
 
-#include "marks.hpp"
 #include "patch.hpp"
 #include "reach.hpp"
 
 namespace quadriga::detail::delaunay {
+
+template <class Space>
+BitSet take_empty_set(const Space& exec, std::int64_t end, Scratch<Space>& scratch) {
+  const BitSet set = BitSet::take(scratch, end);
+  fill("quadriga::mpi::delaunay::clear", exec, set.words, 0);
+  return set;
+}
+
+/// Numbers a finished set, and returns its size. Blocks.
+template <class Space>
+Index count_members(const Space& exec, BitSet set, Workspace<Space>& workspace) {
+  const auto [size] = reduce<Total<std::int64_t>>(
+      "quadriga::mpi::delaunay::count", exec, set.words.size,
+      KOKKOS_LAMBDA(std::int64_t word, Total<std::int64_t> & total) {
+        total.sum += popcount(set.words[word]);
+      });
+  if (size > max_index) fail(past_limit, size, " items would leave, too many for one rank");
+  number(exec, set, workspace);
+  return static_cast<Index>(size);
+}
 
 /// Border vertices are those whose stars other ranks' points may change. With their neighbours they
 /// form the rim.
@@ -27,7 +48,7 @@ template <class Space>
 struct MarkBorder {
   Patch patch;
   Surroundings surroundings;
-  Marks border, rim, left_out;
+  BitSet border, rim, left_out;
 
   QUADRIGA_INLINE void operator()(Index t) const {
     if (patch.edges.is_ghost(t)) left_out.add<Space>(t);
@@ -56,10 +77,10 @@ struct MarkBorder {
 
 /// Also adds to `left_out` the ghosts, and each triangle whose smallest id is a border vertex.
 template <class Space>
-Rim find_rim(const Space& exec, Patch patch, Surroundings surroundings, Marks left_out,
+Rim find_rim(const Space& exec, Patch patch, Surroundings surroundings, BitSet left_out,
              Scratch<Space>& scratch, Workspace<Space>& workspace) {
-  const Marks border = take_marks(exec, patch.vertices(), scratch);
-  const Marks members = take_marks(exec, patch.vertices(), scratch);
+  const BitSet border = take_empty_set(exec, patch.vertices(), scratch);
+  const BitSet members = take_empty_set(exec, patch.vertices(), scratch);
   for_each("quadriga::mpi::delaunay::border", exec, patch.places(),
            MarkBorder<Space>{patch, surroundings, border, members, left_out});
   for_each(
@@ -67,10 +88,10 @@ Rim find_rim(const Space& exec, Patch patch, Surroundings surroundings, Marks le
       patch.vertices() == 1 && surroundings.peers.size > 0,
       KOKKOS_LAMBDA(Index) { border.add<Space>(0), members.add<Space>(0); });
 
-  const Index size = number_marks(exec, members, workspace);
+  const Index size = count_members(exec, members, workspace);
   const Rim rim{scratch.template take<Site>(size), scratch.template take<Index>(size),
                 scratch.template take<bool>(size)};
-  for_each_mark(
+  for_each_member(
       "quadriga::mpi::delaunay::rim", exec, members, KOKKOS_LAMBDA(std::int64_t vertex, Index i) {
         rim.own_site[i] = patch.site_of[vertex];
         rim.sites[i] = patch.sites(rim.own_site[i]);
@@ -82,7 +103,7 @@ Rim find_rim(const Space& exec, Patch patch, Surroundings surroundings, Marks le
 /// Adds rank * rim.size() + i to `needs` for each rank that needs site i of the rim.
 template <class Space>
 void mark_needs(const Space& exec, Patch guarded_rim, Surroundings surroundings, Rim rim,
-                Marks needs) {
+                BitSet needs) {
   for_each(
       "quadriga::mpi::delaunay::needs", exec, guarded_rim.places(), KOKKOS_LAMBDA(Index t) {
         const auto is_border = [&](int k) {
@@ -105,13 +126,13 @@ template <class Space>
 KeyValues<std::uint32_t> address_border(const Space& exec, Rim rim, Sites guarded,
                                         Surroundings surroundings, int ranks,
                                         Scratch<Space>& scratch, Workspace<Space>& workspace) {
-  const Marks needs = take_marks(exec, std::int64_t{ranks} * rim.size(), scratch);
+  const BitSet needs = take_empty_set(exec, std::int64_t{ranks} * rim.size(), scratch);
   {
     Scratch for_patch(exec, workspace);
     mark_needs(exec, make_patch(exec, guarded, 0, for_patch, workspace), surroundings, rim, needs);
   }
-  const auto items = take_key_values<std::uint32_t>(scratch, number_marks(exec, needs, workspace));
-  for_each_mark(
+  const auto items = take_key_values<std::uint32_t>(scratch, count_members(exec, needs, workspace));
+  for_each_member(
       "quadriga::mpi::delaunay::list_needs", exec, needs,
       KOKKOS_LAMBDA(std::int64_t need, Index i) {
         items.keys[i] = static_cast<std::uint32_t>(need / rim.size());

@@ -15,14 +15,14 @@ QUADRIGA_INLINE int smallest_corner(const Patch& patch, Index t) {
 
 struct Selection {
   Patch patch;
-  Marks left_out;
+  BitSet left_out;
   Span<const Index> row_of;  ///< Each site's row of MeshPart::points; empty if that is its index.
 };
 
 template <class Space>
 Selection select_at_border(const Space& exec, Patch outer, Rim rim, Index owned,
                            Scratch<Space>& scratch) {
-  const Marks left_out = take_marks(exec, outer.places(), scratch);
+  const BitSet left_out = take_empty_set(exec, outer.places(), scratch);
   for_each(
       "quadriga::mpi::delaunay::select", exec, outer.places(), KOKKOS_LAMBDA(Index t) {
         if (outer.edges.is_ghost(t) || !rim.is_border(outer.site(t, smallest_corner(outer, t))))
@@ -69,9 +69,9 @@ void write_points(const Space& exec, PointSource points, Index first_row,
 template <class Space>
 void write_part(const Space& exec, Selection inner, Selection outer, Sites received,
                 mpi::MeshPart<Space>& part, Workspace<Space>& workspace) {
-  const Index from_inner = inner.patch.places() - number_marks(exec, inner.left_out, workspace);
+  const Index from_inner = inner.patch.places() - count_members(exec, inner.left_out, workspace);
   const Index count =
-      from_inner + outer.patch.places() - number_marks(exec, outer.left_out, workspace);
+      from_inner + outer.patch.places() - count_members(exec, outer.left_out, workspace);
   const Index owned = inner.patch.sites.size();
   part.storage.fit(exec, part.triangles, "quadriga::mpi::delaunay::triangles", count);
   part.storage.fit(exec, part.local_triangles, "quadriga::mpi::delaunay::local_triangles", count);

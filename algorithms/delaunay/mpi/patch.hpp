@@ -2,8 +2,8 @@
 // passes over them in the cache, and the triangles are then written only once, with global ids.
 #pragma once
 
-#include "share.hpp"
 #include "../src/stages.hpp"
+#include "share.hpp"
 
 namespace quadriga::detail::delaunay {
 
@@ -28,8 +28,7 @@ struct Patch {
 template <class Space>
 Patch make_patch(const Space& exec, Sites sites, std::int64_t subsets, Scratch<Space>& scratch,
                  Workspace<Space>& workspace) {
-  const Triangulation whole =
-      run_stages(exec, sites.points, subsets, Strategy{is_gpu<Space>}, scratch, workspace);
+  const Triangulation whole = run_stages(exec, sites.points, subsets, scratch, workspace);
   const Index vertices = whole.status ? read_back(exec, whole.status).distinct_points : 0;
   const auto site_of = whole.sorted.input_index.subspan(0, vertices);
   const auto ids = scratch.template take<std::int64_t>(sites.sites ? vertices : 0);

@@ -1,31 +1,24 @@
 // Gives each rank the points of one region of the plane. Duplicates always end on the same rank.
 #pragma once
 
-#include <quadriga/detail/mpi/transport.hpp>
 #include <algorithm>
+#include <quadriga/detail/first_fault.hpp>
+#include <quadriga/detail/morton.hpp>
+#include <quadriga/detail/mpi/transport.hpp>
 
-#include "share.hpp"
 #include "../src/unsupported_point.hpp"
+#include "share.hpp"
 
 namespace quadriga::detail::delaunay {
 
 template <class Space>
-Share measure_share(const Space& exec, PointSource points, Workspace<Space>& workspace) {
-  const EvenSplit blocks = split_among_threads(exec, points.size(), 256);
-  Scratch scratch(exec, workspace);
-  const auto parts = scratch.template take<Share>(blocks.count);
-  for_each(
-      "quadriga::mpi::delaunay::bounds", exec, blocks.count, KOKKOS_LAMBDA(Index block) {
-        Share share;
-        for (auto i = blocks.begin(block), end = blocks.end(block); i < end; ++i) {
-          const Point p = points[i];
-          share.add({{p, p}, 1, is_supported(p) ? max_index : i});
-        }
-        parts[block] = share;
+Share measure_share(const Space& exec, PointSource points) {
+  const auto [low, high] = reduce<Bounds<2>>(
+      "quadriga::mpi::delaunay::bounds", exec, points.size(),
+      KOKKOS_LAMBDA(Index i, Bounds<2> & part) {
+        part.add({points[i].x, points[i].y});
       });
-  Share whole;
-  for (const Share& part : to_host(exec, parts)) whole.add(part);
-  return whole;
+  return {{{low[0], low[1]}, {high[0], high[1]}}, points.size()};
 }
 
 inline bool are_balanced_regions(const std::vector<Share>& shares, std::int64_t total) {
@@ -102,18 +95,20 @@ template <class Space>
 Regions settle_regions(const Space& exec, Ranks& ranks, PointSource points, Scratch<Space>& scratch,
                        Workspace<Space>& workspace) {
   check_columns(points, "points");
-  if (points.size() >= max_index) fail("points: ", points.size(), " are too many for one rank");
-  const Share own = measure_share(exec, points, workspace);
-  if (own.first_bad != max_index)
-    fail_on_unsupported(exec, "points", points, own.first_bad, workspace);
-  Regions regions{{points, 0}, ranks.gather_all(own)};
+  if (points.size() >= max_index)
+    fail(past_limit, "points: ", points.size(), " are too many for one rank");
+  const FirstFault bad = find_fault(
+      "quadriga::mpi::delaunay::check", exec, points.size(),
+      KOKKOS_LAMBDA(Index i) { return !is_supported(points[i]); });
+  if (bad) fail_on_unsupported(exec, "points", points, bad.index);
+  Regions regions{{points, 0}, ranks.gather_all(measure_share(exec, points))};
   std::int64_t& total = regions.total;
   for (int rank = 0; rank < ranks.count(); total += regions.shares[rank++].count) {
     if (rank == ranks.self()) regions.own.first_id = total;
   }
   if (are_balanced_regions(regions.shares, total)) return regions;
   regions.own = move_to_regions(exec, ranks, regions.own, total, scratch, workspace);
-  regions.shares = ranks.gather_all(measure_share(exec, regions.own.points, workspace));
+  regions.shares = ranks.gather_all(measure_share(exec, regions.own.points));
   return regions;
 }
 

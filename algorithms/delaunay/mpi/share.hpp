@@ -26,13 +26,6 @@ struct Box {
 struct Share {
   Box box;
   std::int64_t count = 0;
-  std::int64_t first_bad = max_index;
-
-  QUADRIGA_INLINE void add(const Share& other) {
-    box.add(other.box);
-    count += other.count;
-    first_bad = min(first_bad, other.first_bad);
-  }
 };
 
 struct Site {
@@ -48,7 +41,8 @@ struct Sites {
 
   static Sites of(Span<const Site> array) {
     constexpr std::int64_t stride = sizeof(Site) / sizeof(double);
-    return {{{{reinterpret_cast<const double*>(array.data), {array.size, 2}, {stride, 1}}}},
+    return {{Strided<const double, 2>{
+                reinterpret_cast<const double*>(array.data), {array.size, 2}, {stride, 1}}},
             0,
             array.data};
   }

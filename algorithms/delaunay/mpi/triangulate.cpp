@@ -12,9 +12,7 @@ namespace quadriga::detail::delaunay {
 template <class Space>
 Span<Site> extend_rim(const Space& exec, Rim rim, std::int64_t more, Scratch<Space>& scratch) {
   const auto sites = scratch.template take<Site>(rim.size() + more);
-  for_each(
-      "quadriga::mpi::delaunay::copy_rim", exec, rim.size(),
-      KOKKOS_LAMBDA(Index i) { sites[i] = rim.sites[i]; });
+  copy("quadriga::mpi::delaunay::copy_rim", exec, sites.subspan(0, rim.size()), rim.sites.data);
   return sites;
 }
 
@@ -42,14 +40,14 @@ template <class Space>
 void build_part(const Space& exec, Ranks& ranks, PointSource points, mpi::MeshPart<Space>& part,
                 const TriangulationOptions& options, Workspace<Space>& workspace) {
   const auto [canonical_order, subsets] = options;  // each rank may have its own of these
-  part.storage.require_apart_from("points", points.coordinates.footprint());
+  part.storage.require_apart_from("points", points.coordinates);
   Scratch scratch(exec, workspace);
   const Regions regions = settle_regions(exec, ranks, points, scratch, workspace);
   const Surroundings surroundings{
       regions.shares[ranks.self()].box,
       to_space(exec, peers_by_distance(regions.shares, ranks.self()), scratch)};
   const Patch inner = make_patch(exec, regions.own, subsets, scratch, workspace);
-  const Marks left_out = take_marks(exec, inner.places(), scratch);
+  const BitSet left_out = take_empty_set(exec, inner.places(), scratch);
   const Rim rim = find_rim(exec, inner, surroundings, left_out, scratch, workspace);
 
   const Span<Site> sites = exchange_borders(exec, ranks, rim, surroundings, scratch, workspace);

@@ -1,37 +1,27 @@
 // The box around a mesh.
 #pragma once
 
-#include <quadriga/backends/atomics.hpp>
 #include <quadriga/delaunay/mesh_source.hpp>
-#include <quadriga/detail/launch.hpp>
-#include <quadriga/detail/sort.hpp>
+#include <quadriga/detail/morton.hpp>
+#include <quadriga/detail/reduce.hpp>
+#include <quadriga/detail/scratch.hpp>
 
 namespace quadriga::detail::delaunay {
 
-struct Bounds {
-  const std::uint64_t* keys;  ///< Ordered keys of the greatest x, y, -x and -y.
-
-  QUADRIGA_INLINE Point high() const {
-    return {from_ordered_key(keys[0]), from_ordered_key(keys[1])};
-  }
-  QUADRIGA_INLINE Point low() const {
-    return {-from_ordered_key(keys[2]), -from_ordered_key(keys[3])};
-  }
-};
+/// In the space's memory, so that the host need not wait for it.
+using MeshBounds = const Bounds<2>*;
 
 template <class Space>
-Bounds measure_bounds(const Space& exec, MeshSource mesh, Scratch<Space>& scratch) {
-  const auto keys = scratch.template take<std::uint64_t>(4);
-  fill("quadriga::delaunay::bounds::clear", exec, keys, 0);
-  for_each(
-      "quadriga::delaunay::bounds", exec, mesh.hull.size, KOKKOS_LAMBDA(Index i) {
+MeshBounds measure_bounds(const Space& exec, MeshSource mesh, Scratch<Space>& scratch) {
+  Bounds<2>* const bounds = scratch.template take<Bounds<2>>(1).data;
+  reduce_into<Bounds<2>>(
+      "quadriga::delaunay::bounds", exec, mesh.hull.size,
+      KOKKOS_LAMBDA(Index i, Bounds<2> & part) {
         const Point p = mesh.points[mesh.hull[i]];
-        for (int side = 0; side < 4; ++side) {
-          const std::uint64_t key = ordered_key((side < 2 ? 1 : -1) * (side % 2 ? p.y : p.x));
-          if (key > Atomic<Space>::load(&keys[side])) Atomic<Space>::max(&keys[side], key);
-        }
-      });
-  return Bounds{keys.data};
+        part.add({p.x, p.y});
+      },
+      left_at(exec, bounds));
+  return bounds;
 }
 
 }  // namespace quadriga::detail::delaunay

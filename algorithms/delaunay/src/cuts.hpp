@@ -8,10 +8,9 @@
 #include <quadriga/backends/atomics.hpp>
 
 #include "seam.hpp"
+#include "tuning.hpp"
 
 namespace quadriga::detail::delaunay {
-
-inline constexpr int cut_budget = 160;  // triangles visited
 
 QUADRIGA_INLINE bool is_surely_outside_disc(Point a, Point b, Point p) {
   const Point u = a - p, v = b - p;

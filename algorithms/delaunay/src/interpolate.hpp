@@ -9,7 +9,7 @@ namespace quadriga::detail::delaunay {
 
 struct Interpolator {
   Locator locator;
-  Reals<1> values;
+  ArrayRef<1> values;
   double outside;
   double roundoff;     ///< Of the coarser type, among the points' and the queries'.
   double query_error;  ///< What a raster's origin adds to the rounding of a query.
@@ -31,7 +31,7 @@ struct Interpolator {
 
   /// A missing value, NaN, does not reach the far edge.
   QUADRIGA_INLINE double add(double sum, double weight, Index vertex) const {
-    return weight > 0 ? fma(weight, values(vertex), sum) : sum;
+    return weight > 0 ? fma(weight, values.real(vertex), sum) : sum;
   }
 
   /// Where p falls along the edge, from 0 at its start to 1 at its end.
@@ -90,25 +90,26 @@ struct Interpolator {
   }
 };
 
-inline void check_arrays(MeshSource mesh, Reals<1> values, const Footprint& result) {
-  if (values.size() != mesh.point_count())
-    fail("values: there are ", values.size(), " for ", mesh.point_count(), " points");
-  require_disjoint("result", result, "values", values.footprint());
-  require_disjoint("result", result, "points", mesh.points.coordinates.footprint());
+inline void check_arrays(MeshSource mesh, ArrayRef<1> values, const AnyArray& result) {
+  if (values.extent[0] != mesh.point_count())
+    fail(bad_shape, "values: there are ", values.extent[0], " for ", mesh.point_count(), " points");
+  require_disjoint("result", result, "values", values);
+  require_disjoint("result", result, "points", mesh.points.coordinates);
 }
 
 inline double roundoff_of(PointSource points) {
-  return points.coordinates.floats ? float_roundoff : unit_roundoff;
+  return points.coordinates.holds<float>() ? float_roundoff : unit_roundoff;
 }
 
 template <class Space>
-void interpolate(const Space& exec, MeshSource mesh, Reals<1> values, PointSource queries,
+void interpolate(const Space& exec, MeshSource mesh, ArrayRef<1> values, PointSource queries,
                  Strided<double, 1> result, double outside, Workspace<Space>& workspace) {
   const Call call(exec, "quadriga::delaunay::interpolate");
   check_arrays(mesh, values, result);
   if (result.extent[0] != queries.size())
-    fail("result: it has ", result.extent[0], " entries for ", queries.size(), " queries");
-  require_disjoint("result", result, "queries", queries.coordinates.footprint());
+    fail(bad_shape, "result: it has ", result.extent[0], " entries for ", queries.size(),
+         " queries");
+  require_disjoint("result", result, "queries", queries.coordinates);
   Scratch scratch(exec, workspace);
   const Interpolator value_at{make_locator(exec, mesh, queries.size(), scratch, workspace), values,
                               outside, max(roundoff_of(mesh.points), roundoff_of(queries)), 0};
@@ -118,13 +119,13 @@ void interpolate(const Space& exec, MeshSource mesh, Reals<1> values, PointSourc
 }
 
 template <class Space>
-void interpolate(const Space& exec, MeshSource mesh, Reals<1> values, RasterGrid grid,
+void interpolate(const Space& exec, MeshSource mesh, ArrayRef<1> values, RasterGrid grid,
                  Strided<double, 2> result, double outside, Workspace<Space>& workspace) {
   const Call call(exec, "quadriga::delaunay::interpolate");
   check_arrays(mesh, values, result);
   if (!std::isfinite(grid.x + grid.y + grid.step_x + grid.step_y))
-    fail("grid: origin (", grid.x, ", ", grid.y, ") and steps (", grid.step_x, ", ", grid.step_y,
-         ") must be finite");
+    fail(bad_argument, "grid: origin (", grid.x, ", ", grid.y, ") and steps (", grid.step_x, ", ",
+         grid.step_y, ") must be finite");
   const std::int64_t columns = result.extent[1], count = result.extent[0] * columns;
   Scratch scratch(exec, workspace);
   const Interpolator value_at{make_locator(exec, mesh, count, scratch, workspace), values, outside,

@@ -14,6 +14,8 @@ struct Subset {
   Index begin, end;  ///< Its points.
   Index zone;
   Index position;  ///< Within the zone.
+
+  QUADRIGA_INLINE Index size() const { return end - begin; }
 };
 
 /// Hull corners from which a merge can start. Those of a merged part stand at its first subset.
@@ -27,6 +29,11 @@ struct Layout {
   Span<Zone> zones;  ///< None is empty, and one more ends the last.
   Span<Subset> subsets;
   Span<Extremes> extremes;
+
+  /// The subset after the last in the zone of subset s.
+  QUADRIGA_INLINE Index end_of_zone(Index s) const {
+    return zones[subsets[s].zone + 1].first_subset;
+  }
 
   QUADRIGA_INLINE Extremes widen(Extremes a, Extremes b, Span<const Point> points) const {
     const bool on_lines = status->frame.on_lines;

@@ -12,15 +12,6 @@
 
 namespace quadriga::detail::delaunay {
 
-/// Puts a zero between each two of the low 32 bits.
-QUADRIGA_INLINE std::uint64_t spread_bits(std::uint64_t bits) {
-  bits = (bits | bits << 16) & 0x0000FFFF0000FFFF;
-  bits = (bits | bits << 8) & 0x00FF00FF00FF00FF;
-  bits = (bits | bits << 4) & 0x0F0F0F0F0F0F0F0F;
-  bits = (bits | bits << 2) & 0x3333333333333333;
-  return (bits | bits << 1) & 0x5555555555555555;
-}
-
 QUADRIGA_INLINE Point centroid(const MeshSource& mesh, Index t) {
   const Point a = mesh.point(t, 0), b = mesh.point(t, 1), c = mesh.point(t, 2);
   return {(a.x + b.x + c.x) / 3, (a.y + b.y + c.y) / 3};
@@ -36,17 +27,11 @@ struct Locator {
   static constexpr int key_bits = 27;  // for each axis
 
   MeshSource mesh;
-  Bounds bounds;
+  MeshBounds bounds;
   KeyValues<std::uint64_t> samples;
 
   QUADRIGA_INLINE std::uint64_t morton_key(Point p) const {
-    const Point low = bounds.low(), size = bounds.high() - low;
-    const double side = max(size.x, size.y);
-    const auto cell = [&](double offset) {
-      return spread_bits(
-          static_cast<std::uint64_t>(clamp(offset / side, 0.0, 1.0) * ((1 << key_bits) - 1)));
-    };
-    return cell(p.x - low.x) | cell(p.y - low.y) << 1;
+    return morton_code<key_bits>(*bounds, {p.x, p.y});
   }
 
   /// The curve has leaps, so the nearest of a few neighbours on it is taken.
@@ -139,8 +124,8 @@ template <class Space>
 void locate(const Space& exec, MeshSource mesh, PointSource queries, Locations<Space>& locations,
             Workspace<Space>& workspace) {
   const Call call(exec, "quadriga::delaunay::locate");
-  locations.storage.require_apart_from("queries", queries.coordinates.footprint());
-  locations.storage.require_apart_from("points", mesh.points.coordinates.footprint());
+  locations.storage.require_apart_from("queries", queries.coordinates);
+  locations.storage.require_apart_from("points", mesh.points.coordinates);
   const std::int64_t count = queries.size();
   locations.storage.fit(exec, locations.triangles, "quadriga::delaunay::locate::triangles", count);
   locations.storage.fit(exec, locations.weights, "quadriga::delaunay::locate::weights", count);

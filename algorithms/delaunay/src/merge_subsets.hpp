@@ -1,5 +1,12 @@
-// The launches of S2, and S3: each zone's subsets are merged along a binary tree. The host does not
-// know the zones' sizes, so it launches every level that could be needed.
+// S2 and S3 for all zones: each subset is triangulated, and a zone's subsets are merged along a
+// binary tree. A level joins parts of `width` subsets; the first subset of the right part leads.
+//
+//     position in the zone   0 1 2 3 4 5 6
+//     width 1                 |   |   |        leaders 1, 3 and 5
+//     width 2                   |       |      leaders 2 and 6
+//     width 4                       |          leader 4
+//
+// The host does not know the zones' sizes, so it launches every level that could be needed.
 #pragma once
 
 #include "insert.hpp"
@@ -7,112 +14,126 @@
 
 namespace quadriga::detail::delaunay {
 
-/// One level of S3. The subset that starts a right part leads its merge with the `width` before it.
+/// The points on each side of a seam that are looked at to judge it, and to guess its cuts.
+inline constexpr Index seam_probes = 16;
+
+/// About how many points stand along the seam after a subset. Its last few fill a strip beside the
+/// seam, which is as many spacings tall as the root of their number times its aspect.
+QUADRIGA_INLINE double points_along_seam(const HalfEdges& mesh, Subset before) {
+  const Index first = before.end - seam_probes;
+  double bottom = mesh.points[first].y, top = bottom;
+  QUADRIGA_UNROLL
+  for (Index i = 1; i < seam_probes; ++i) {
+    bottom = min(bottom, mesh.points[first + i].y);
+    top = max(top, mesh.points[first + i].y);
+  }
+  const double width = mesh.points[before.end - 1].x - mesh.points[first].x;
+  return width > 0 ? sqrt(seam_probes * (top - bottom) / width) : seam_probes;
+}
+
+/// Of the half-edges beside the first points from `begin` on, the one that starts nearest to p.
+QUADRIGA_INLINE Index nearest_edge(const HalfEdges& mesh, Index begin, Point p) {
+  Index nearest = none;
+  double least = 0;
+  for (Index i = 0; i < seam_probes; ++i) {
+    const Index edge = edge_near(mesh, begin + i);
+    const Point away = mesh.points[mesh.origin(edge)] - p;
+    if (i == 0 || dot(away, away) < least) nearest = edge, least = dot(away, away);
+  }
+  return nearest;
+}
+
+/// One level of S3, as merge_in_pieces takes it. Each s is a subset.
 struct SubsetMerges {
   Layout layout;
   Index width;
 
+  /// Among the 2 * width subsets of its merge.
+  QUADRIGA_INLINE Index place_of(Index s) const {
+    return layout.subsets[s].position & (2 * width - 1);
+  }
   QUADRIGA_INLINE bool leads(Index s) const {
-    return s < layout.status->subsets && (layout.subsets[s].position & (2 * width - 1)) == width;
-  }
-  QUADRIGA_INLINE Index zone_end(Index s) const {
-    return layout.zones[layout.subsets[s].zone + 1].first_subset;
-  }
-  QUADRIGA_INLINE Gap gap(Index s) const {
-    const Index middle = layout.subsets[s].begin;
-    return {middle, middle - 1, middle, layout.subsets[s - width].begin,
-            layout.subsets[min(s + width, zone_end(s)) - 1].end - 1};
-  }
-  QUADRIGA_INLINE void join_extremes(const HalfEdges& mesh, Index s) const {
-    layout.extremes[s - width] =
-        layout.widen(layout.extremes[s - width], layout.extremes[s], mesh.points);
-  }
-  QUADRIGA_INLINE void merge_whole(const HalfEdges& mesh, Index s) const {
-    merge(mesh, gap(s));
-    join_extremes(mesh, s);
+    return s < layout.status->subsets && place_of(s) == width;
   }
 
-  /// About how many points stand along the seam, from the shape of the last few before it.
-  QUADRIGA_INLINE double seam_points(const HalfEdges& mesh, Index s) const {
-    const Subset before = layout.subsets[s - 1];
-    if (before.end - before.begin <= probes || layout.subsets[s].end - before.end <= probes)
-      return 0;
-    Point low = mesh.points[before.end - probes], high = low;
-    QUADRIGA_UNROLL
-    for (Index i = 1; i < probes; ++i) {
-      const Point p = mesh.points[before.end - probes + i];
-      low.y = min(low.y, p.y);
-      high = {p.x, max(high.y, p.y)};
-    }
-    return high.x > low.x ? sqrt(probes * (high.y - low.y) / (high.x - low.x)) : probes;
-  }
-  QUADRIGA_INLINE bool is_short(const HalfEdges& mesh, Index s) const {
-    return !layout.status->frame.on_lines && seam_points(mesh, s) <= 1.5 * probes;
+  QUADRIGA_INLINE Gap gap(Index leader) const {
+    const Index middle = layout.subsets[leader].begin;
+    const Index last = min(leader + width, layout.end_of_zone(leader)) - 1;
+    return {middle, middle - 1, middle, layout.subsets[leader - width].begin,
+            layout.subsets[last].end - 1};
   }
 
-  /// The other subsets of a long merge each take one of the last triangles made on the left, which
-  /// lie anywhere along the seam, and pair it with the nearest of the first on the right.
+  QUADRIGA_INLINE void join_extremes(const HalfEdges& mesh, Index leader) const {
+    Extremes& left = layout.extremes[leader - width];
+    left = layout.widen(left, layout.extremes[leader], mesh.points);
+  }
+
+  QUADRIGA_INLINE void merge_whole(const HalfEdges& mesh, Index leader) const {
+    merge(mesh, gap(leader));
+    join_extremes(mesh, leader);
+  }
+
+  /// Whether the seam is not worth cutting. Between lines of points its length cannot be told.
+  QUADRIGA_INLINE bool is_short(const HalfEdges& mesh, Index leader) const {
+    if (layout.status->frame.on_lines) return false;
+    const Subset before = layout.subsets[leader - 1];
+    return min(before.size(), layout.subsets[leader].size()) <= seam_probes ||
+           points_along_seam(mesh, before) <= 1.5 * seam_probes;
+  }
+
+  /// The subsets of a long merge that do not lead it each take one of the last triangles made on
+  /// the left, which lie anywhere along the seam, and pair it with the nearest of the first on the
+  /// right.
   QUADRIGA_INLINE Guess guess(const HalfEdges& mesh, Index s) const {
     if (s >= layout.status->subsets) return {};
-    const Index offset = layout.subsets[s].position & (2 * width - 1), leader = s - offset + width;
-    if (leader >= zone_end(s) || is_short(mesh, leader)) return {};
-    if (const Subset own = layout.subsets[s]; layout.status->frame.on_lines)
-      return own.end - own.begin < 2
-                 ? Guess()
-                 : guess_spoke(mesh, gap(leader), own.begin, offset % 2 ? 1 : -1);
-    if (offset >= 2 * probes) return {};
-    const Index middle = layout.subsets[leader].begin;
-    const Index one = edge_near(mesh, max(middle - 2 - offset, layout.subsets[leader - 1].begin));
-    const Point p = mesh.points[mesh.origin(one)];
-    Index nearest = none;
-    double least = 0;
-    for (Index i = 0; i < probes; ++i) {
-      const Index edge = edge_near(mesh, middle + i);
-      const Point away = mesh.points[mesh.origin(edge)] - p;
-      if (i == 0 || dot(away, away) < least) nearest = edge, least = dot(away, away);
+    const Index place = place_of(s), leader = s - place + width;
+    if (leader >= layout.end_of_zone(s) || is_short(mesh, leader)) return {};
+    if (layout.status->frame.on_lines) {
+      const Subset own = layout.subsets[s];
+      return own.size() < 2 ? Guess()
+                            : guess_spoke(mesh, gap(leader), own.begin, place % 2 ? 1 : -1);
     }
-    return {middle, one, nearest};
+    if (place >= 2 * seam_probes) return {};
+    const Index middle = layout.subsets[leader].begin;
+    const Index left = edge_near(mesh, max(middle - 2 - place, layout.subsets[leader - 1].begin));
+    return {middle, left, nearest_edge(mesh, middle, mesh.points[mesh.origin(left)])};
   }
-
-  static constexpr Index probes = 16;
 };
 
-/// A CPU does the lower levels of S3 for this many subsets at once, while S2 has them in the cache.
-QUADRIGA_INLINE Index subsets_per_task(Strategy strategy) {
-  return strategy.for_many_threads ? 1 : 32;
-}
-
-template <class Space>
-void triangulate_subsets(const Space& exec, Plan plan, Strategy strategy, HalfEdges mesh,
-                         Layout layout) {
-  for_each_walker(
+/// S2, and the levels of S3 within each task of subsets.
+template <class Shape, class Space>
+void triangulate_subsets(const Space& exec, Plan plan, HalfEdges mesh, Layout layout) {
+  for_each_walker<Shape>(
       "quadriga::delaunay::insert", exec, plan.max_subsets(), KOKKOS_LAMBDA(Index first) {
-        const Index group = is_gpu<Space> ? 1 : subsets_per_task(strategy);
-        if (first >= layout.status->subsets || layout.subsets[first].position % group != 0) return;
-        const Index end = min(first + group, SubsetMerges{layout, 0}.zone_end(first));
+        constexpr Index task = Shape::subsets_per_task;
+        if (first >= layout.status->subsets || layout.subsets[first].position % task != 0) return;
+        const Index end = min(first + task, layout.end_of_zone(first));
         for (Index s = first; s < end; ++s)
           layout.extremes[s] =
               triangulate_subset(mesh, layout, layout.subsets[s].begin, layout.subsets[s].end);
-        for (Index width = 1; width < group; width *= 2) {
-          for (Index s = first + width; s < end; s += 2 * width)
-            SubsetMerges{layout, width}.merge_whole(mesh, s);
+        for (Index width = 1; width < task; width *= 2) {
+          for (Index leader = first + width; leader < end; leader += 2 * width)
+            SubsetMerges{layout, width}.merge_whole(mesh, leader);
         }
       });
 }
 
-template <class Space>
-void merge_subsets(const Space& exec, Plan plan, Strategy strategy, HalfEdges mesh, Layout layout,
-                   Span<Cut> cuts) {
-  for (Index width = subsets_per_task(strategy); width < plan.max_subsets(); width *= 2) {
+/// The other levels of S3.
+template <class Shape, class Space>
+void merge_subsets(const Space& exec, Plan plan, HalfEdges mesh, Layout layout,
+                   [[maybe_unused]] Span<Cut> cuts) {
+  const char* const label = "quadriga::delaunay::merge_subsets";
+  for (Index width = Shape::subsets_per_task; width < plan.max_subsets(); width *= 2) {
     const SubsetMerges level{layout, width};
-    // Only a zone with many points of equal y reaches the top levels, and its seams are short.
-    if (strategy.for_many_threads && width > 1 && width < 2 * plan.max_subsets() / plan.zones) {
-      merge_in_pieces("quadriga::delaunay::merge_subsets", exec, mesh, level,
-                      cuts.subspan(0, plan.max_subsets()));
-      continue;
+    if constexpr (Shape::cuts_seams) {
+      // Only a zone with many points of equal y reaches the top levels, and its seams are short.
+      if (width > 1 && width < 2 * plan.max_subsets() / plan.zones) {
+        merge_in_pieces<Shape>(label, exec, mesh, level, cuts.subspan(0, plan.max_subsets()));
+        continue;
+      }
     }
-    for_each_walker(
-        "quadriga::delaunay::merge_subsets", exec, plan.max_subsets(), KOKKOS_LAMBDA(Index s) {
+    for_each_walker<Shape>(
+        label, exec, plan.max_subsets(), KOKKOS_LAMBDA(Index s) {
           if (level.leads(s)) level.merge_whole(mesh, s);
         });
   }

@@ -100,14 +100,14 @@ void merge_whole_seams(const Space& exec, HalfEdges mesh, ZoneMerges level) {
       });
 }
 
-template <class Space>
-void merge_zones(const Space& exec, Plan plan, Strategy strategy, HalfEdges mesh, Layout layout,
-                 Span<Cut> cuts) {
+template <class Shape, class Space>
+void merge_zones(const Space& exec, Plan plan, HalfEdges mesh, Layout layout,
+                 [[maybe_unused]] Span<Cut> cuts) {
   for (Index width = 1; width < plan.max_zones(); width *= 2) {
     const ZoneMerges level{layout, width, divide_up(plan.max_zones() - width, 2 * width)};
-    if (strategy.for_many_threads) {
-      merge_in_pieces("quadriga::delaunay::merge_zones", exec, mesh, level, cuts);
-    } else if constexpr (!is_gpu<Space>) {
+    if constexpr (Shape::cuts_seams) {
+      merge_in_pieces<Shape>("quadriga::delaunay::merge_zones", exec, mesh, level, cuts);
+    } else {
       merge_whole_seams(exec, mesh, level);
     }
   }

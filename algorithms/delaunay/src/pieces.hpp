@@ -12,17 +12,15 @@ struct Cut {
   Index middle;  ///< Of its merge; `none` if there is no piece.
 };
 
-inline constexpr Index cuts_per_subset = 2;
-
 inline Index max_cuts(Plan plan) { return cuts_per_subset * plan.max_subsets() + plan.max_zones(); }
 
 /// A `Level` gives a role to each index i of `cuts`: it leads the merge across gap(i), or guesses a
 /// cut, or has none. A leader whose seam is_short(i) merges it whole.
-template <class Space, class Level>
+template <class Shape, class Space, class Level>
 void merge_in_pieces(const std::string& label, const Space& exec, HalfEdges mesh, Level level,
                      Span<Cut> cuts) {
   const auto count = static_cast<Index>(cuts.size);
-  for_each_walker((label + "::cut").c_str(), exec, count, KOKKOS_LAMBDA(Index i) {
+  for_each_walker<Shape>((label + "::cut").c_str(), exec, count, KOKKOS_LAMBDA(Index i) {
     cuts[i].middle = none;
     if (!level.leads(i)) {
       const Guess guess = level.guess(mesh, i);
@@ -35,13 +33,13 @@ void merge_in_pieces(const std::string& label, const Space& exec, HalfEdges mesh
       cuts[i] = {first_piece(mesh, gap), gap.middle};
     }
   });
-  for_each_walker((label + "::trace").c_str(), exec, count, KOKKOS_LAMBDA(Index i) {
+  for_each_walker<Shape>((label + "::trace").c_str(), exec, count, KOKKOS_LAMBDA(Index i) {
     if (cuts[i].middle == none) return;
     Cut cut = cuts[i];
     trace(mesh, cut.middle, cut.piece, NoObserver());
     cuts[i] = cut;
   });
-  for_each_walker((label + "::link").c_str(), exec, count, KOKKOS_LAMBDA(Index i) {
+  for_each_walker<Shape>((label + "::link").c_str(), exec, count, KOKKOS_LAMBDA(Index i) {
     if (cuts[i].middle == none) return;
     const Cut cut = cuts[i];
     link(mesh, cut.middle, cut.piece);
@@ -49,7 +47,7 @@ void merge_in_pieces(const std::string& label, const Space& exec, HalfEdges mesh
     build_bridges(mesh, level.gap(i), start_of(cut.piece));
     level.join_extremes(mesh, i);
   });
-  for_each_walker((label + "::commit").c_str(), exec, count, KOKKOS_LAMBDA(Index i) {
+  for_each_walker<Shape>((label + "::commit").c_str(), exec, count, KOKKOS_LAMBDA(Index i) {
     if (cuts[i].middle == none) return;
     const Cut cut = cuts[i];
     commit(mesh, cut.middle, cut.piece);

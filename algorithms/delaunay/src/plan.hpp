@@ -1,5 +1,4 @@
-// How a call is cut up. Only `Strategy` depends on the backend, and it changes no bit of the
-// result.
+// How a call is cut up: in the same way on every backend.
 #pragma once
 
 #include <cmath>
@@ -48,15 +47,5 @@ inline Plan make_plan(std::int64_t n, std::int64_t subsets) {
   return {static_cast<Index>(n), static_cast<Index>(divide_up(n, subsets)),
           static_cast<Index>(std::sqrt(static_cast<double>(subsets)))};
 }
-
-/// Loop shapes. Tests run a GPU's on the host too.
-struct Strategy {
-  bool for_many_threads;
-};
-
-template <class Space>
-void triangulate(const Space& exec, PointSource points, Mesh<Space>& mesh,
-                 const TriangulationOptions& options, Workspace<Space>& workspace,
-                 Strategy strategy);
 
 }  // namespace quadriga::detail::delaunay

@@ -20,11 +20,13 @@ inline constexpr double float_roundoff = 0x1p-24;
 
 /// How far rounding can have moved a point near `p` off a line, where the mesh's edges are
 /// `spacing` long.
-QUADRIGA_INLINE double rounding_distance(Bounds bounds, Point p, double spacing, double roundoff) {
+QUADRIGA_INLINE double rounding_distance(MeshBounds bounds, Point p, double spacing,
+                                         double roundoff) {
+  const double farthest =
+      max(max(-bounds->low[0], -bounds->low[1]), max(bounds->high[0], bounds->high[1]));
   // A point near the origin may come from a difference of numbers as large as any in the mesh. The
   // second bound keeps one far outlier from setting the scale for all.
-  const double scale =
-      min(max(magnitude(bounds.low()), magnitude(bounds.high())), 4096 * (magnitude(p) + spacing));
+  const double scale = min(farthest, 4096 * (magnitude(p) + spacing));
   return 16 * roundoff * scale;  // turning and shifting a point cost about 6
 }
 
@@ -39,7 +41,7 @@ QUADRIGA_INLINE bool fits_floats(Point p) {
 }
 
 /// The corner that lies within rounding of the opposite edge, between its ends; or -1.
-QUADRIGA_INLINE int flat_corner(const MeshSource& mesh, Bounds bounds, Index t) {
+QUADRIGA_INLINE int flat_corner(const MeshSource& mesh, MeshBounds bounds, Index t) {
   // Most triangles are far from flat, as any one of their angles shows.
   const Point u = edge_vector(mesh, t, 0), v = edge_vector(mesh, t, 1);
   if (QUADRIGA_LIKELY(64 * cross(u, v) > fabs(dot(u, v)))) return -1;
@@ -66,7 +68,7 @@ struct HullSlivers {
 
 template <class Space>
 HullSlivers find_hull_slivers(const Space& exec, MeshSource mesh, Scratch<Space>& scratch) {
-  const Bounds bounds = measure_bounds(exec, mesh, scratch);
+  const MeshBounds bounds = measure_bounds(exec, mesh, scratch);
   const UnionFind<Space> sets{scratch.template take<Index>(mesh.triangle_count() + 1)};
   for_each(
       "quadriga::delaunay::slivers::clear", exec, sets.parent.size,

@@ -1,8 +1,7 @@
 // S1 for a GPU: three stable radix sorts, then a compaction that drops the duplicates.
 #pragma once
 
-#include <quadriga/detail/scan.hpp>
-
+#include <quadriga/detail/bit_set.hpp>
 #include "zones.hpp"
 
 namespace quadriga::detail::delaunay {
@@ -59,27 +58,28 @@ void sort_by_radix(const Space& exec, CheckedPoints<Space> input, Span<const dou
   sort_pairs(exec, order, spare, 0, bit_width(zones - 1), workspace);
 
   const auto gathered = scratch.template take<Point>(n);
-  const auto rank = scratch.template take<Index>(n + 1);
-  for_each(
-      "quadriga::delaunay::partition::gather", exec, n + 1, KOKKOS_LAMBDA(Index i) {
-        if (i < n) gathered[i] = framed[order.values[i]];
-        rank[i] = i < n && (i == 0 || !(gathered[i] == framed[order.values[i - 1]]));
-      });
-  exclusive_scan(exec, rank, workspace);
+  const BitSet distinct = select(
+      "quadriga::delaunay::partition::gather", exec, n,
+      KOKKOS_LAMBDA(Index i) {
+        const Point p = gathered[i] = framed[order.values[i]];
+        return i == 0 || !(p == framed[order.values[i - 1]]);
+      },
+      scratch, workspace);
   for_each(
       "quadriga::delaunay::partition::compact", exec, max(n, zones + 1), KOKKOS_LAMBDA(Index i) {
         if (i <= zones) {
           const auto below = [&](Index k) { return static_cast<Index>(order.keys[k]) < i; };
-          sorted.zone_begin[i] = rank[partition_point(0, n, below)];
+          sorted.zone_begin[i] = distinct.count_below(partition_point(0, n, below));
         }
         if (i >= n) return;
-        const Index place = rank[i + 1] - 1;
+        const Index place = distinct.count_through(i) - 1;
         Index first = i;
-        if (rank[i] == place) {
+        if (distinct.has(i)) {
           sorted.points[place] = status->frame.turned(gathered[i]);
           sorted.input_index[place] = order.values[i];
         } else {
-          first = partition_point(0, i, [&](Index k) { return rank[k + 1] <= place; });
+          first =
+              partition_point(0, i, [&](Index k) { return distinct.count_through(k) <= place; });
         }
         sorted.first_occurrence[order.values[i]] = order.values[first];
       });

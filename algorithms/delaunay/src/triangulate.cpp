@@ -12,8 +12,8 @@
 
 namespace quadriga::detail::delaunay {
 
-template <class Space>
-void partition(const Space& exec, Plan plan, Strategy strategy, PointSource points, Status* status,
+template <class Shape, class Space>
+void partition(const Space& exec, Plan plan, PointSource points, Status* status,
                SortedPoints sorted, Layout layout, Workspace<Space>& workspace) {
   const Region region("quadriga::delaunay::partition");
   Scratch scratch(exec, workspace);
@@ -22,30 +22,30 @@ void partition(const Space& exec, Plan plan, Strategy strategy, PointSource poin
   fill("quadriga::delaunay::partition::reset", exec, Span<Status>{status, 1}, Status());
   choose_frame(exec, input, workspace);
   choose_borders(exec, plan, input, borders, workspace);
-  if (strategy.for_many_threads) {
+  if constexpr (Shape::sorts_by_radix) {
     sort_by_radix(exec, input, borders, sorted, workspace);
-  } else if constexpr (!is_gpu<Space>) {
+  } else {
     sort_by_buckets(exec, input, borders, sorted, workspace);
   }
   lay_out_subsets(exec, plan, sorted.zone_begin, status, layout);
 }
 
-template <class Space>
-void join_all(const Space& exec, Plan plan, Strategy strategy, HalfEdges mesh, Layout layout,
-              Status* status, Workspace<Space>& workspace) {
+template <class Shape, class Space>
+void join_all(const Space& exec, Plan plan, HalfEdges mesh, Layout layout, Status* status,
+              Workspace<Space>& workspace) {
   Scratch scratch(exec, workspace);
   mesh.corners = scratch.template take<Corner>(plan.points);
-  const auto cuts = scratch.template take<Cut>(strategy.for_many_threads ? max_cuts(plan) : 0);
+  const auto cuts = scratch.template take<Cut>(Shape::cuts_seams ? max_cuts(plan) : 0);
   {
     const Region region("quadriga::delaunay::insert");
-    triangulate_subsets(exec, plan, strategy, mesh, layout);
+    triangulate_subsets<Shape>(exec, plan, mesh, layout);
   }
   {
     const Region region("quadriga::delaunay::merge_subsets");
-    merge_subsets(exec, plan, strategy, mesh, layout, cuts);
+    merge_subsets<Shape>(exec, plan, mesh, layout, cuts);
   }
   const Region region("quadriga::delaunay::merge_zones");
-  merge_zones(exec, plan, strategy, mesh, layout, cuts);
+  merge_zones<Shape>(exec, plan, mesh, layout, cuts);
   for_each(
       "quadriga::delaunay::merge_zones::hull_start", exec, 1, KOKKOS_LAMBDA(Index) {
         status->hull_start = mesh.corners[layout.extremes[0].least].to_infinity;
@@ -56,38 +56,37 @@ template <class Space>
 void size_mesh(const Space& exec, Mesh<Space>& mesh, Index points, Index distinct,
                Index triangles) {
   const Index hull = triangles == 0 ? distinct : 2 * distinct - 2 - triangles;
+  mesh.storage.fit(exec, mesh.first_occurrence, "quadriga::delaunay::first_occurrence", points);
   mesh.storage.fit(exec, mesh.triangles, "quadriga::delaunay::triangles", triangles);
   mesh.storage.fit(exec, mesh.neighbours, "quadriga::delaunay::neighbours", triangles);
   // Hulls of similar inputs differ much in length, but are short.
   mesh.storage.fit(exec, mesh.hull, "quadriga::delaunay::hull", max(hull, 1024));
   mesh.storage.fit(exec, mesh.hull, "quadriga::delaunay::hull", hull);
-  mesh.storage.fit(exec, mesh.first_occurrence, "quadriga::delaunay::first_occurrence", points);
+
   mesh.distinct_points = distinct;
 }
 
-template <class Space>
-void extract(const Space& exec, Strategy strategy, PointSource points, HalfEdges edges,
-             SortedPoints sorted, Status* device_status, Mesh<Space>& mesh,
-             Workspace<Space>& workspace) {
+template <class Shape, class Space>
+void extract(const Space& exec, PointSource points, HalfEdges edges, SortedPoints sorted,
+             Status* device_status, Mesh<Space>& mesh, Workspace<Space>& workspace) {
   const Region region("quadriga::delaunay::extract");
   const auto n = static_cast<Index>(points.size());
   Scratch scratch(exec, workspace);
-  const auto rank = scratch.template take<Index>(2 * n);
-  rank_triangles(exec, strategy, edges, device_status, rank, workspace);
+  const BitSet ghosts = BitSet::take(scratch, 2 * n);
+  find_ghosts<Shape>(exec, edges, device_status, ghosts, workspace);
   const Status status = read_back(exec, device_status);
-  if (status.first_bad_point < n)
-    fail_on_unsupported(exec, "points", points, status.first_bad_point, workspace);
+  if (status.first_bad_point)
+    fail_on_unsupported(exec, "points", points, status.first_bad_point.index);
 
   size_mesh(exec, mesh, n, status.distinct_points, status.triangles);
-  write_triangles(exec, edges, used_places(status), rank, sorted.input_index,
+  write_triangles(exec, edges, used_places(status), ghosts, sorted.input_index,
                   as_span(mesh.triangles), as_span(mesh.neighbours));
-  const auto first_occurrence = as_span(mesh.first_occurrence);
-  for_each(
-      "quadriga::delaunay::extract::first_occurrence", exec, n,
-      KOKKOS_LAMBDA(Index i) { first_occurrence[i] = sorted.first_occurrence[i]; });
+  copy("quadriga::delaunay::extract::first_occurrence", exec, as_span(mesh.first_occurrence),
+       sorted.first_occurrence.data);
   const auto hull = as_span(mesh.hull);
-  if (strategy.for_many_threads && hull.size > 64 + n / 8192) {
-    rank_hull(exec, edges, used_places(status), rank, status.hull_start, sorted.input_index, hull);
+  if (!Shape::walks_hull && hull.size > 64 + n / 8192) {
+    rank_hull(exec, edges, used_places(status), ghosts, status.hull_start, sorted.input_index,
+              hull);
   } else {
     walk_hull(exec, edges, status.hull_start, sorted.input_index, hull);
   }
@@ -104,10 +103,11 @@ inline std::int64_t scratch_bytes(Plan plan) {
 
 template <class Space>
 Triangulation run_stages(const Space& exec, PointSource points, std::int64_t subsets,
-                         Strategy strategy, Scratch<Space>& scratch, Workspace<Space>& workspace) {
+                         Scratch<Space>& scratch, Workspace<Space>& workspace) {
+  using Shape = ShapeOf<Space>;
   if (points.size() > max_points)
-    fail("points: ", points.size(), " are more than the limit of ", max_points);
-  if (subsets < 0) fail("options.subsets: ", subsets, " is negative");
+    fail(past_limit, "points: ", points.size(), " are more than the limit of ", max_points);
+  if (subsets < 0) fail(bad_argument, "options.subsets: ", subsets, " is negative");
   if (points.size() == 0) return {};
 
   const Plan plan = make_plan(points.size(), subsets);
@@ -120,44 +120,36 @@ Triangulation run_stages(const Space& exec, PointSource points, std::int64_t sub
   const Layout layout{status, scratch.template take<Zone>(plan.max_zones() + 1),
                       scratch.template take<Subset>(plan.max_subsets()),
                       scratch.template take<Extremes>(plan.max_subsets())};
-  partition(exec, plan, strategy, points, status, sorted, layout, workspace);
+  partition<Shape>(exec, plan, points, status, sorted, layout, workspace);
 
   const HalfEdges edges{sorted.points, scratch.template take<Triangle>(2 * n), {}};
-  join_all(exec, plan, strategy, edges, layout, status, workspace);
+  join_all<Shape>(exec, plan, edges, layout, status, workspace);
   return {edges, sorted, status};
 }
 
 template <class Space>
 void triangulate(const Space& exec, PointSource points, Mesh<Space>& mesh,
-                 const TriangulationOptions& options, Workspace<Space>& workspace,
-                 Strategy strategy) {
+                 const TriangulationOptions& options, Workspace<Space>& workspace) {
   const Call call(exec, "quadriga::delaunay");
+  mesh.storage.require_apart_from("points", points.coordinates);
   const Scratch whole_call(exec, workspace);
   {
     Scratch scratch(exec, workspace);
     const auto [edges, sorted, status] =
-        run_stages(exec, points, options.subsets, strategy, scratch, workspace);
+        run_stages(exec, points, options.subsets, scratch, workspace);
     if (!status) return size_mesh(exec, mesh, 0, 0, 0);
-    extract(exec, strategy, points, edges, sorted, status, mesh, workspace);
+    extract<ShapeOf<Space>>(exec, points, edges, sorted, status, mesh, workspace);
   }
   if (options.canonical_order)
     order_canonically(exec, static_cast<Index>(points.size()), as_span(mesh.triangles),
                       as_span(mesh.neighbours), workspace);
 }
 
-template <class Space>
-void triangulate(const Space& exec, PointSource points, Mesh<Space>& mesh,
-                 const TriangulationOptions& options, Workspace<Space>& workspace) {
-  triangulate(exec, points, mesh, options, workspace, Strategy{is_gpu<Space>});
-}
-
 #define QUADRIGA_INSTANTIATE(Space)                                                               \
-  template Triangulation run_stages(const Space&, PointSource, std::int64_t, Strategy,            \
-                                    Scratch<Space>&, Workspace<Space>&);                          \
+  template Triangulation run_stages(const Space&, PointSource, std::int64_t, Scratch<Space>&,     \
+                                    Workspace<Space>&);                                           \
   template void triangulate(const Space&, PointSource, Mesh<Space>&, const TriangulationOptions&, \
-                            Workspace<Space>&);                                                   \
-  template void triangulate(const Space&, PointSource, Mesh<Space>&, const TriangulationOptions&, \
-                            Workspace<Space>&, Strategy);
+                            Workspace<Space>&);
 QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
 
 }  // namespace quadriga::detail::delaunay

@@ -2,11 +2,9 @@
 // convex polygon, cover that polygon exactly once. They are Delaunay if each inner edge is.
 #pragma once
 
-#include <quadriga/backends/atomics.hpp>
 #include <quadriga/delaunay/validate.hpp>
 #include <quadriga/detail/call.hpp>
-#include <quadriga/detail/launch.hpp>
-#include <quadriga/detail/scan.hpp>
+#include <quadriga/detail/first_fault.hpp>
 #include <quadriga/detail/scratch.hpp>
 
 #include "predicates.hpp"
@@ -14,7 +12,7 @@
 namespace quadriga::detail::delaunay {
 
 /// In the order of checking. The first four make it safe to follow indices.
-enum Fault : std::uint64_t {
+enum Fault : std::int64_t {
   bad_point,
   bad_occurrence,
   bad_corner,
@@ -24,11 +22,17 @@ enum Fault : std::uint64_t {
   not_delaunay,
   open_edge,
   not_convex,
-  not_a_vertex,
-  no_fault
+  not_a_vertex
 };
 
-inline Validation describe(std::uint64_t finding) {
+/// Orders faults by kind, and then by index.
+struct Findings : FirstFault {
+  QUADRIGA_INLINE void require(bool holds, Fault fault, Index at) {
+    if (!holds) note(fault << 32 | at);
+  }
+};
+
+inline Validation explain(Findings findings) {
   constexpr const char* descriptions[][2] = {
       {"point", "is not finite, or outside the exponent range"},
       {"point", "has a wrong first occurrence"},
@@ -40,27 +44,17 @@ inline Validation describe(std::uint64_t finding) {
       {"triangle", "has no neighbour across an edge that is not in the hull"},
       {"hull entry", "is not on a convex hull that starts at the least point"},
       {"point", "is in no triangle"}};
-  const auto fault = finding >> 32;
-  if (fault == no_fault) return {};
+  const std::int64_t finding = findings.index, fault = finding >> 32;
   return {false, std::string(descriptions[fault][0]) + " " + std::to_string(finding & 0xFFFFFFFF) +
                      " " + descriptions[fault][1]};
 }
 
 template <class Space>
-struct Findings {
-  std::uint64_t* first;
-
-  QUADRIGA_INLINE void require(bool holds, Fault fault, Index index) const {
-    if (!holds) Atomic<Space>::min(first, fault << 32 | static_cast<std::uint64_t>(index));
-  }
-};
-
-template <class Space>
-void check_indices(const Space& exec, MeshSource mesh, Findings<Space> findings) {
+Findings check_indices(const Space& exec, MeshSource mesh) {
   const Index n = mesh.point_count();
-  for_each(
+  return reduce<Findings>(
       "quadriga::delaunay::validate::indices", exec, max<std::int64_t>(n, mesh.triangles.size),
-      KOKKOS_LAMBDA(Index i) {
+      KOKKOS_LAMBDA(Index i, Findings & findings) {
         const auto is_vertex = [&](Index v) {
           return v >= 0 && v < n && mesh.first_occurrence[v] == v;
         };
@@ -79,14 +73,14 @@ void check_indices(const Space& exec, MeshSource mesh, Findings<Space> findings)
 }
 
 template <class Space>
-void check_geometry(const Space& exec, MeshSource mesh, Findings<Space> findings,
-                    Span<Index> hull_next, Span<Index> is_used) {
+Findings check_geometry(const Space& exec, MeshSource mesh, Span<Index> hull_next,
+                        Span<Index> is_used) {
   const auto h = static_cast<Index>(mesh.hull.size);
   const bool flat = mesh.triangle_count() == 0;
   fill("quadriga::delaunay::validate::clear", exec, hull_next, -1);
   fill("quadriga::delaunay::validate::clear", exec, is_used, 0);
-  for_each(
-      "quadriga::delaunay::validate::hull", exec, h, KOKKOS_LAMBDA(Index i) {
+  auto first = reduce<Findings>(
+      "quadriga::delaunay::validate::hull", exec, h, KOKKOS_LAMBDA(Index i, Findings & findings) {
         const auto at = [&](Index k) { return mesh.points[mesh.hull[(k + h) % h]]; };
         const Point a = at(i - 1), b = at(i), c = at(i + 1);
         const int turn = orientation(a, b, c);
@@ -99,8 +93,9 @@ void check_geometry(const Space& exec, MeshSource mesh, Findings<Space> findings
         findings.require(fits && found == -1, not_convex, i);
         if (flat) Atomic<Space>::store(&is_used[mesh.hull[i]], 1);
       });
-  for_each(
-      "quadriga::delaunay::validate::triangles", exec, mesh.triangles.size, KOKKOS_LAMBDA(Index c) {
+  const auto in_triangles = reduce<Findings>(
+      "quadriga::delaunay::validate::triangles", exec, mesh.triangles.size,
+      KOKKOS_LAMBDA(Index c, Findings & findings) {
         const Index t = c / 3, k = c % 3, other = mesh.across(t, k);
         const Index u = mesh.vertex(t, k + 1), v = mesh.vertex(t, k + 2);
         const Point a = mesh.points[u], b = mesh.points[v], apex = mesh.point(t, k);
@@ -115,10 +110,14 @@ void check_geometry(const Space& exec, MeshSource mesh, Findings<Space> findings
         findings.require(!in_circle(a, b, apex, d) || exact::in_circle(a, b, apex, d) == 0,
                          not_delaunay, t);
       });
-  for_each(
-      "quadriga::delaunay::validate::points", exec, mesh.point_count(), KOKKOS_LAMBDA(Index v) {
+  const auto in_points = reduce<Findings>(
+      "quadriga::delaunay::validate::points", exec, mesh.point_count(),
+      KOKKOS_LAMBDA(Index v, Findings & findings) {
         findings.require(is_used[v] == 1 || mesh.first_occurrence[v] != v, not_a_vertex, v);
       });
+  first.join(in_triangles);
+  first.join(in_points);
+  return first;
 }
 
 template <class Space>
@@ -129,16 +128,12 @@ Validation validate(const Space& exec, MeshSource mesh, Workspace<Space>& worksp
       mesh.hull.size > n || mesh.triangle_count() > 2 * std::int64_t{n})
     return {false, "the arrays' lengths do not agree with each other and the points"};
   Scratch scratch(exec, workspace);
-  const auto first = scratch.template take<std::uint64_t>(1);
-  const auto hull_next = scratch.template take<Index>(n),
-             is_used = scratch.template take<Index>(n + 1);
-  fill("quadriga::delaunay::validate::clear", exec, first, no_fault << 32);
-  check_indices(exec, mesh, Findings<Space>{first.data});
-  if (Validation result = describe(read_back(exec, first.data)); !result.valid) return result;
-  check_geometry(exec, mesh, Findings<Space>{first.data}, hull_next, is_used);
-  if (Validation result = describe(read_back(exec, first.data)); !result.valid) return result;
-  exclusive_scan(exec, is_used, workspace);
-  const Index vertices = read_back(exec, is_used.data + n);
+  const auto hull_next = scratch.template take<Index>(n), is_used = scratch.template take<Index>(n);
+  if (const Findings found = check_indices(exec, mesh)) return explain(found);
+  if (const Findings found = check_geometry(exec, mesh, hull_next, is_used)) return explain(found);
+  const auto [vertices] = reduce<Total<Index>>(
+      "quadriga::delaunay::validate::count", exec, n,
+      KOKKOS_LAMBDA(Index v, Total<Index> & used) { used.sum += is_used[v]; });
   if (mesh.triangles.size > 0 && mesh.triangle_count() != 2 * vertices - 2 - mesh.hull.size)
     return {false, "the number of triangles breaks Euler's formula"};
   return {};

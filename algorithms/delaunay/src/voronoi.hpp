@@ -84,12 +84,13 @@ void clip_cells(const Space& exec, MeshSource mesh, Rectangle box, VoronoiCells<
                 Workspace<Space>& workspace) {
   const Call call(exec, "quadriga::delaunay::voronoi");
   const Index n = mesh.point_count();
-  if (n > 1 << 27) fail("points: ", n, " are more than the limit of 2^27 for Voronoi cells");
+  if (n > 1 << 27)
+    fail(past_limit, "points: ", n, " are more than the limit of 2^27 for Voronoi cells");
   if (!(box.min_x < box.max_x && box.min_y < box.max_y &&
         max(max(-box.min_x, box.max_x), max(-box.min_y, box.max_y)) <= 0x1p250))
-    fail("box: [", box.min_x, ", ", box.max_x, "] x [", box.min_y, ", ", box.max_y,
+    fail(bad_argument, "box: [", box.min_x, ", ", box.max_x, "] x [", box.min_y, ", ", box.max_y,
          "] is empty or reaches beyond 2^250");
-  result.storage.require_apart_from("points", mesh.points.coordinates.footprint());
+  result.storage.require_apart_from("points", mesh.points.coordinates);
 
   Scratch scratch(exec, workspace);
   const Stars stars = build_stars(exec, mesh, scratch, workspace);

@@ -1,8 +1,7 @@
 // S1, first half: where the zones' borders lie.
 #pragma once
 
-#include <quadriga/backends/atomics.hpp>
-#include <quadriga/detail/launch.hpp>
+#include <quadriga/detail/first_fault.hpp>
 #include <quadriga/detail/scan.hpp>
 #include <quadriga/detail/sort.hpp>
 
@@ -13,7 +12,7 @@ namespace quadriga::detail::delaunay {
 
 /// What the device knows and the host learns only at the end.
 struct Status {
-  Index first_bad_point = max_index;
+  FirstFault first_bad_point;
   Index first_pair_on_lines = max_index;
   Frame frame;
   Index borders = 0;
@@ -33,8 +32,7 @@ struct CheckedPoints {
   QUADRIGA_INLINE Point operator[](Index i) const {
     const Point p = source[i];
     if (QUADRIGA_LIKELY(is_supported(p))) return p;
-    if (i < Atomic<Space>::load(&status->first_bad_point))
-      Atomic<Space>::min(&status->first_bad_point, i);
+    status->first_bad_point.report<Space>(i);
     return {0, 0};
   }
 };

@@ -1,11 +1,9 @@
 // Each rank renders its points, and two minimum reductions find each pixel's nearest depth and the
 // lowest index that has it. Splats commute with a minimum, so they are done before.
-#include <quadriga/detail/mpi/transport.hpp>
-#include <quadriga/detail/mpi/settings.hpp>
 #include <quadriga/detail/call.hpp>
+#include <quadriga/detail/mpi/settings.hpp>
+#include <quadriga/detail/mpi/transport.hpp>
 #include <quadriga/mpi/depth.hpp>
-
-#include "../src/shared_depths.hpp"
 
 namespace quadriga::detail::depth {
 
@@ -57,7 +55,7 @@ void reduce_indices(const Space& exec, Ranks& ranks, const DepthImage<Space>& ow
             own_index[pixel] != no_point && nearness_key(own_depth[pixel]) == nearest[pixel];
         index[pixel] = wins ? INT64_MIN + first + own_index[pixel] : no_point;
       });
-  reduce(exec, ranks, index, MPI_MIN, workspace, root);
+  reduce_across(exec, ranks, index, MPI_MIN, workspace, root);
   for_each(
       "quadriga::mpi::depth::indices", exec, index.size,
       KOKKOS_LAMBDA(Index pixel) { index[pixel] -= index[pixel] == no_point ? 0 : INT64_MIN; });
@@ -68,18 +66,17 @@ void combine(const Space& exec, Ranks& ranks, const DepthImage<Space>& own,
              mpi::GlobalImage<Space>& image, int root, Workspace<Space>& workspace) {
   Scratch scratch(exec, workspace);
   const auto nearest = scratch.template take<std::int32_t>(own.depth.size());
-  const auto depth = as_span(own.depth);
+  const auto own_depth = as_span(own.depth), depth = as_span(image.depth);
   const bool with_index = own.index.size() > 0;
   for_each(
       "quadriga::mpi::depth::keys", exec, nearest.size,
-      KOKKOS_LAMBDA(Index pixel) { nearest[pixel] = nearness_key(depth[pixel]); });
-  reduce(exec, ranks, nearest, MPI_MIN, workspace, with_index ? Ranks::everyone : root);
+      KOKKOS_LAMBDA(Index pixel) { nearest[pixel] = nearness_key(own_depth[pixel]); });
+  reduce_across(exec, ranks, nearest, MPI_MIN, workspace, with_index ? Ranks::everyone : root);
   image.first_index = image.index_limit = 0;
   if (with_index) reduce_indices(exec, ranks, own, nearest, image, root, workspace);
   for_each(
       "quadriga::mpi::depth::depths", exec, nearest.size,
       KOKKOS_LAMBDA(Index pixel) { depth[pixel] = depth_of(nearest[pixel]); });
-  image.depth = own.depth;
 }
 
 template <class Space>
@@ -87,18 +84,22 @@ void render_globally(const Space& exec, Ranks& ranks, const PointSource& source,
                      const Viewpoint& viewpoint, mpi::GlobalImage<Space>& image,
                      const RenderOptions& options, mpi::Root root, Workspace<Space>& workspace) {
   if (root && (*root < 0 || *root >= ranks.count()))
-    fail("render_depth: root is ", *root, ", but there are ", ranks.count(), " ranks");
+    fail(bad_argument, "render_depth: root is ", *root, ", but there are ", ranks.count(),
+         " ranks");
   ranks.require_same("the viewpoint, the options or the root of render_depth",
                      settings_of(viewpoint, options, root).digest());
 
+  image.storage.require_apart_from("the points of render_depth", source.points);
   Scratch scratch(exec, workspace);
   auto& own = image.storage.template keep<DepthImage<Space>>("own");
   NearestDepths scene;
   if (options.occlusion_filter) {
-    render_share(exec, source, viewpoint, own, options, &scene, workspace);
+    render(exec, source, viewpoint, own, options, workspace, &scene);
     reduce_nearest(ranks, scene);
   }
-  render_share(exec, source, viewpoint, own, options, &scene, workspace);
+  render(exec, source, viewpoint, own, options, workspace, &scene);
+  image.storage.fit(exec, image.depth, "quadriga::mpi::depth::depth", own.depth.extent(0),
+                    own.depth.extent(1));
   image.storage.fit(exec, image.index, "quadriga::mpi::depth::index", own.index.extent(0),
                     own.index.extent(1));
   combine(exec, ranks, own, image, root.value_or(Ranks::everyone), workspace);

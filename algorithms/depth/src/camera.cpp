@@ -29,7 +29,8 @@ Affine from_quaternion(const std::array<double, 4>& xyzw, const Position& transl
   const auto [x, y, z, w] = xyzw;
   const double s = 2 / (x * x + y * y + z * z + w * w);
   if (!(s > 0 && depth::is_finite(s)))
-    fail("from_quaternion: (", x, ", ", y, ", ", z, ", ", w, ") cannot be normalised");
+    fail(bad_argument, "from_quaternion: (", x, ", ", y, ", ", z, ", ", w,
+         ") cannot be normalised");
   return {{{1 - s * (y * y + z * z), s * (x * y - z * w), s * (x * z + y * w), translation[0]},
            {s * (x * y + z * w), 1 - s * (x * x + z * z), s * (y * z - x * w), translation[1]},
            {s * (x * z - y * w), s * (y * z + x * w), 1 - s * (x * x + y * y), translation[2]}}};
@@ -40,20 +41,18 @@ namespace depth {
 void check_camera(const char* caller, const Camera& camera) {
   constexpr int longest_side = 32768;
   if (min(camera.width, camera.height) < 1 || max(camera.width, camera.height) > longest_side) {
-    fail(caller, ": the camera is ", camera.width, " x ", camera.height,
+    fail(bad_argument, caller, ": the camera is ", camera.width, " x ", camera.height,
          " pixels, but each side must be from 1 to ", longest_side);
   }
   if (!(camera.fx > 0 && camera.fy > 0 &&
         is_finite(camera.fx + camera.fy + camera.cx + camera.cy))) {
-    fail(caller, ": the camera's fx, fy, cx, cy are ", camera.fx, ", ", camera.fy, ", ", camera.cx,
-         ", ", camera.cy, ", but must be finite, and fx and fy positive");
+    fail(bad_argument, caller, ": the camera's fx, fy, cx, cy are ", camera.fx, ", ", camera.fy,
+         ", ", camera.cx, ", ", camera.cy, ", but must be finite, and fx and fy positive");
   }
-  const int used = camera.model == CameraModel::radial_tangential ? 8
-                   : camera.model == CameraModel::fisheye         ? 4
-                                                                  : 0;
+  const int used = coefficient_count(camera.model);
   for (int k = 0; k < 8; ++k) {
     if (k < used ? !is_finite(camera.distortion[k]) : camera.distortion[k] != 0) {
-      fail(caller, ": the camera's distortion[", k, "] is ", camera.distortion[k],
+      fail(bad_argument, caller, ": the camera's distortion[", k, "] is ", camera.distortion[k],
            ", but its model takes ", used, " finite coefficients");
     }
   }
@@ -62,35 +61,17 @@ void check_camera(const char* caller, const Camera& camera) {
 void check_pose(const char* caller, const char* name, const Affine& pose) {
   for (int i = 0; i < 3; ++i) {
     if (!is_finite(pose.rows[i][3]))
-      fail(caller, ": the translation of ", name, " has ", pose.rows[i][3]);
+      fail(bad_argument, caller, ": the translation of ", name, " has ", pose.rows[i][3]);
     for (int j = 0; j <= i; ++j) {
       if (const double product = row_of(pose, i).dot(row_of(pose, j));
           !(fabs(product - (i == j)) < 0.05))
-        fail(caller, ": ", name, " is not a rotation: its rows ", j, " and ", i,
+        fail(bad_argument, caller, ": ", name, " is not a rotation: its rows ", j, " and ", i,
              " have the product ", product);
     }
   }
 }
 
 namespace {
-
-double denominator(const Camera& camera, double radius) {
-  const double* k = camera.distortion;
-  return series(radius * radius, k[5], k[6], k[7]);
-}
-
-/// Whether the distorted radius rises with the true one, in the worst direction.
-bool rises_at(const Camera& camera, double radius) {
-  const double* k = camera.distortion;
-  const double s = radius * radius;
-  if (camera.model == CameraModel::fisheye)
-    return series(s, 3 * k[0], 5 * k[1], 7 * k[2], 9 * k[3]) > 0;
-  const double above = series(s, k[0], k[1], k[4]), below = denominator(camera, radius);
-  const double slope_above = series(s, 3 * k[0], 5 * k[1], 7 * k[4]);
-  const double slope_below = series(s, 2 * k[5], 4 * k[6], 6 * k[7]) - 1;
-  const double tangential = 6 * sqrt(k[2] * k[2] + k[3] * k[3]) * radius;
-  return slope_above * below - above * slope_below > tangential * below * below;
-}
 
 struct Break {
   double radius;
@@ -99,20 +80,17 @@ struct Break {
 
 /// The first fold or pole beyond `start`. Steps of half a degree or less find it, and bisection its
 /// place.
-Break next_break(const Camera& camera, double start) {
-  const bool is_fisheye = camera.model == CameraModel::fisheye;
-  const double end = is_fisheye ? pi : 1e6, side = denominator(camera, start);
-  const auto is_past_pole = [&](double radius) {
-    return !(side * denominator(camera, radius) > 0);
-  };
-  const auto holds = [&](double radius) {
-    return !is_past_pole(radius) && rises_at(camera, radius);
-  };
+template <class Model>
+Break next_break(const double* k, double start) {
+  constexpr bool is_angle = Model::field != Field::front;
+  const double end = is_angle ? pi : 1e6, side = Model::denominator(k, start * start);
+  const auto is_past_pole = [&](double r) { return !(side * Model::denominator(k, r * r) > 0); };
+  const auto holds = [&](double r) { return !is_past_pole(r) && Model::rises_at(k, r); };
   double low = start, high = start;
   while (holds(high)) {
-    if (high == end) return {is_fisheye ? pi : infinity, false};
+    if (high == end) return {is_angle ? pi : infinity, false};
     low = high;
-    high = min(end, low + (is_fisheye ? 1 : 1 + low * low) / 128);
+    high = min(end, low + (is_angle ? 1 : 1 + low * low) / 128);
   }
   for (int step = 0; step < 64; ++step) {
     const double middle = (low + high) / 2;
@@ -121,33 +99,44 @@ Break next_break(const Camera& camera, double start) {
   return {low, is_past_pole(high)};
 }
 
-}  // namespace
-
 // A fit of the rational model often puts a zero right beside a pole. Around the pair the curve
 // swings through every radius, and then goes on as before. The gap is the narrowest ring without
 // which it still rises throughout, so that no two rays share a pixel. A break that takes more than
 // an eighth of its radius to bridge is the end of the lens.
-Lens make_lens(const Camera& camera) {
-  if (camera.model != CameraModel::fisheye && camera.model != CameraModel::radial_tangential)
-    return {camera, infinity};
-  const Break first = next_break(camera, 0);
-  const Lens lens{camera, first.radius};
+template <class Model>
+Lens bounded_lens(const Camera& camera) {
   const double* k = camera.distortion;
-  if (!is_finite(first.radius) || (k[5] == 0 && k[6] == 0 && k[7] == 0)) return lens;
-  const auto distorted = [&](double radius) {
-    return radius * lens.radial_factor(radius * radius);
-  };
+  const Break first = next_break<Model>(k, 0);
+  const Lens lens{camera, first.radius};
+  if (!is_finite(first.radius) || Model::denominator(k, first.radius * first.radius) == 1)
+    return lens;
+  const auto distorted = [&](double r) { return r * Model::radial_factor(k, r * r); };
   for (double reach = 0x1p-20; reach < 0.125; reach *= 1.03125) {
     const double begin = first.radius * (first.is_pole ? 1 - reach : 1);
     const double end = first.radius * (1 + reach);
-    if (rises_at(camera, end) && distorted(end) >= distorted(begin))
-      return {camera, next_break(camera, end).radius, begin, end};
+    if (Model::rises_at(k, end) && distorted(end) >= distorted(begin))
+      return {camera, next_break<Model>(k, end).radius, begin, end};
   }
   return lens;
 }
 
+}  // namespace
+
+Lens make_lens(const Camera& camera) {
+  return visit_model(camera.model, [&](auto model) {
+    if constexpr (decltype(model)::coefficients > 0)
+      return bounded_lens<decltype(model)>(camera);
+    else
+      return Lens{camera, infinity};
+  });
+}
+
 }  // namespace depth
 }  // namespace detail
+
+int coefficient_count(CameraModel model) {
+  return detail::depth::visit_model(model, [](auto each) { return decltype(each)::coefficients; });
+}
 
 Camera equirectangular_camera(std::int32_t width, std::int32_t height, double lowest_elevation,
                               double highest_elevation) {

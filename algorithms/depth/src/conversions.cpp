@@ -1,8 +1,8 @@
 // Points out of a depth image, and points out of a skewed scan.
 #include <quadriga/depth.hpp>
+#include <quadriga/detail/bit_set.hpp>
 #include <quadriga/detail/call.hpp>
-#include <quadriga/detail/scan.hpp>
-#include <quadriga/detail/scratch.hpp>
+#include <quadriga/detail/first_fault.hpp>
 
 #include "projection.hpp"
 
@@ -10,20 +10,25 @@ namespace quadriga::detail {
 namespace depth {
 
 struct Unprojector {
-  RealArray<2> image;
+  ArrayRef<2> image;
   Lens lens;
   bool is_range;
   Affine world_from_camera;
 
   QUADRIGA_INLINE bool point_in(Index pixel, Vector& point) const {
     const Index row = pixel / lens.camera.width, column = pixel % lens.camera.width;
-    const double depth = image(row, column);
+    const double depth = image.real(row, column);
     Vector direction{};
-    if (!(depth > 0 && is_finite(depth)) || !lens.unproject({1.0 * column, 1.0 * row}, direction))
+    if (!(depth > 0 && is_finite(depth)) || !unproject(lens, {1.0 * column, 1.0 * row}, direction))
       return false;
     const double unit = is_range ? direction.length() : direction.z;
     point = transformed(world_from_camera, direction * (depth / unit));
     return unit > 0;
+  }
+
+  QUADRIGA_INLINE bool operator()(Index pixel) const {
+    Vector point{};
+    return point_in(pixel, point);
   }
 };
 
@@ -49,81 +54,60 @@ static Turn turn_of(const Affine& pose) {
   return {axis * ((q[3] < 0 ? -1 : 1) / axis.length()), 2 * angle_of(axis.length(), fabs(q[3]))};
 }
 
-template <class Points>
-Footprint coordinates_of(const Points& points) {
-  Footprint coordinates = points.footprint();
-  coordinates.extent[1] = 3;
-  return coordinates;
-}
-
-static bool is_same_array(const Footprint& a, const Footprint& b) {
-  return a.address == b.address && a.element_bytes == b.element_bytes &&
-         a.stride[0] == b.stride[0] && a.stride[1] == b.stride[1];
+static bool is_same_array(const PointArray& a, const PointArray& b) {
+  return a.data == b.data && a.type.bytes == b.type.bytes && a.stride[0] == b.stride[0] &&
+         a.stride[1] == b.stride[1];
 }
 
 /// A sensor's packets straddle the ends of a sweep, but by far less than half of it. Times beyond
 /// that are in another unit, or count from another zero.
 template <class Space>
-void check_times(const Space& exec, const PointArray& points, const RealArray<1>& times,
+void check_times(const Space& exec, const PointArray& points, const ArrayRef<1>& times,
                  const Sweep& sweep) {
   const double margin = (sweep.end_time - sweep.start_time) / 2;
   const double earliest = sweep.start_time - margin, latest = sweep.end_time + margin;
-  const auto size = static_cast<Index>(points.extent(0));
-  Index first_stray = size;
-  Kokkos::parallel_reduce(
-      "quadriga::depth::check_times",
-      lightweight(Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(exec, 0, size)),
-      KOKKOS_LAMBDA(Index row, Index & first) {
-        if (!(times(row) < earliest || times(row) > latest)) return;
+  const FirstFault stray = find_fault(
+      "quadriga::depth::check_times", exec, points.extent[0], KOKKOS_LAMBDA(std::int64_t row) {
+        if (!(times.real(row) < earliest || times.real(row) > latest)) return false;
         const Vector p = point_at(points, row);
-        if (is_finite(p.x + p.y + p.z) && row < first) first = row;
-      },
-      Kokkos::Min<Index>(first_stray));
-  if (first_stray >= size) return;
-  const double time = times.wide.data ? read_back(exec, &times.wide(first_stray))
-                                      : read_back(exec, &times.narrow(first_stray));
-  fail("deskew: times[", first_stray, "] is ", time, ", far outside the sweep from ",
+        return is_finite(p.x + p.y + p.z);
+      });
+  if (!stray) return;
+  fail(bad_value(stray.index), "deskew: times[", stray.index, "] is ",
+       read_element<double>(exec, times, stray.index), ", far outside the sweep from ",
        sweep.start_time, " to ", sweep.end_time, "; both need the same unit and the same zero");
 }
 
 }  // namespace depth
 
 template <class Space>
-void unproject(const Space& exec, const RealArray<2>& image, const Viewpoint& viewpoint,
+void unproject(const Space& exec, const ArrayRef<2>& image, const Viewpoint& viewpoint,
                UnprojectedPoints<Space>& result, DepthKind kind, Workspace<Space>& workspace) {
   using namespace depth;
   const Call call(exec, "quadriga::depth::unproject");
   const Camera& camera = viewpoint.camera;
   check_camera("unproject", camera);
   check_pose("unproject", "camera_from_world", viewpoint.camera_from_world.matrix);
-  if (image.extent(0) != camera.height || image.extent(1) != camera.width) {
-    fail("unproject: depth has ", image.extent(0), " rows and ", image.extent(1),
+  if (image.extent[0] != camera.height || image.extent[1] != camera.width) {
+    fail(bad_shape, "unproject: depth has ", image.extent[0], " rows and ", image.extent[1],
          " columns, but the camera has ", camera.height, " and ", camera.width);
   }
-  result.storage.require_apart_from("the depth of unproject", image.footprint());
-  const Unprojector unprojector{
-      image, make_lens(camera),
-      kind == DepthKind::range || camera.model == CameraModel::equirectangular,
-      inverted(viewpoint.camera_from_world.matrix)};
-  const Index size = camera.width * camera.height;
+  result.storage.require_apart_from("the depth of unproject", image);
+  const Unprojector unprojector{image, make_lens(camera),
+                                kind == DepthKind::range || field_of(camera) == Field::panorama,
+                                inverted(viewpoint.camera_from_world.matrix)};
   Scratch scratch(exec, workspace);
-  const auto places = scratch.template take<Index>(size + 1);
-  for_each(
-      "quadriga::depth::flag_pixels", exec, size + 1, KOKKOS_LAMBDA(Index pixel) {
-        Vector point{};
-        places[pixel] = pixel < size && unprojector.point_in(pixel, point);
-      });
-  exclusive_scan(exec, places, workspace);
-  const Index count = read_back(exec, places.data + size);
+  const BitSet seen = select("quadriga::depth::flag_pixels", exec, camera.width * camera.height,
+                             unprojector, scratch, workspace);
+  const Index count = read_back(exec, seen.size());
   result.storage.fit(exec, result.points, "quadriga::depth::points", count);
   result.storage.fit(exec, result.pixels, "quadriga::depth::pixels", count);
   const auto points = as_output(result.points);
   const Span<Index> pixels = as_span(result.pixels);
-  for_each(
-      "quadriga::depth::unproject", exec, size, KOKKOS_LAMBDA(Index pixel) {
-        const Index place = places[pixel];
+  for_each_member(
+      "quadriga::depth::unproject", exec, seen, KOKKOS_LAMBDA(Index pixel, Index place) {
         Vector point{};
-        if (places[pixel + 1] == place || !unprojector.point_in(pixel, point)) return;
+        unprojector.point_in(pixel, point);
         points(place, 0) = point.x;
         points(place, 1) = point.y;
         points(place, 2) = point.z;
@@ -132,26 +116,27 @@ void unproject(const Space& exec, const RealArray<2>& image, const Viewpoint& vi
 }
 
 template <class Space>
-void deskew(const Space& exec, const PointArray& points, const RealArray<1>& times,
-            const Sweep& sweep, const WritablePoints& output) {
+void deskew(const Space& exec, const PointArray& points, const ArrayRef<1>& times,
+            const Sweep& sweep, const PointArray& output) {
   using namespace depth;
   const Call call(exec, "quadriga::depth::deskew");
   check_points("deskew", points);
   check_pose("deskew", "the start pose", sweep.start.matrix);
   check_pose("deskew", "the end pose", sweep.end.matrix);
-  const std::int64_t size = points.extent(0);
-  if (times.extent(0) != size || output.extent(0) != size || (size > 0 && output.extent(1) < 3)) {
-    fail("deskew: there are ", size, " points, but ", times.extent(0), " times and an output of ",
-         output.extent(0), " x ", output.extent(1));
+  const std::int64_t size = points.extent[0];
+  if (times.extent[0] != size || output.extent[0] != size || (size > 0 && output.extent[1] < 3)) {
+    fail(bad_shape, "deskew: there are ", size, " points, but ", times.extent[0],
+         " times and an output of ", output.extent[0], " x ", output.extent[1]);
   }
   const double end_time = sweep.end_time, duration = end_time - sweep.start_time;
   if (!(duration > 0 && is_finite(duration)))
-    fail("deskew: the sweep runs from ", sweep.start_time, " to ", end_time,
+    fail(bad_argument, "deskew: the sweep runs from ", sweep.start_time, " to ", end_time,
          " but must end after it starts");
-  const Footprint source = coordinates_of(points), target = coordinates_of(output);
+  PointArray source = points, target = output;
+  source.extent[1] = target.extent[1] = 3;
   if (!is_same_array(source, target))
     require_disjoint("deskew: the output", target, "the points", source);
-  require_disjoint("deskew: the output", target, "the times", times.footprint());
+  require_disjoint("deskew: the output", target, "the times", times);
   check_times(exec, points, times, sweep);
 
   const Affine end_from_start = composed(inverted(sweep.end.matrix), sweep.start.matrix);
@@ -159,7 +144,7 @@ void deskew(const Space& exec, const PointArray& points, const RealArray<1>& tim
   const Vector shift = column_of(end_from_start, 3);
   for_each(
       "quadriga::depth::deskew", exec, size, KOKKOS_LAMBDA(Index row) {
-        const double remaining = (end_time - times(row)) / duration;
+        const double remaining = (end_time - times.real(row)) / duration;
         const SineCosine angle = sine_cosine(remaining * turn.angle);
         const Vector p = point_at(points, row);
         const Vector moved = p * angle.cosine + turn.axis.cross(p) * angle.sine +
@@ -168,17 +153,17 @@ void deskew(const Space& exec, const PointArray& points, const RealArray<1>& tim
         // One NaN for all platforms: the ones that arithmetic makes differ in their bits.
         const bool is_lost = !is_finite(moved.x + moved.y + moved.z);
         const auto lost = bit_cast<double>(std::uint64_t{0x7ff8} << 48);
-        output.set(row, 0, is_lost ? lost : moved.x);
-        output.set(row, 1, is_lost ? lost : moved.y);
-        output.set(row, 2, is_lost ? lost : moved.z);
+        output.set_real(is_lost ? lost : moved.x, row, 0);
+        output.set_real(is_lost ? lost : moved.y, row, 1);
+        output.set_real(is_lost ? lost : moved.z, row, 2);
       });
 }
 
-#define QUADRIGA_INSTANTIATE(Space)                                                        \
-  template void unproject(const Space&, const RealArray<2>&, const Viewpoint&,             \
-                          UnprojectedPoints<Space>&, DepthKind, Workspace<Space>&);        \
-  template void deskew(const Space&, const PointArray&, const RealArray<1>&, const Sweep&, \
-                       const WritablePoints&);
+#define QUADRIGA_INSTANTIATE(Space)                                                       \
+  template void unproject(const Space&, const ArrayRef<2>&, const Viewpoint&,             \
+                          UnprojectedPoints<Space>&, DepthKind, Workspace<Space>&);       \
+  template void deskew(const Space&, const PointArray&, const ArrayRef<1>&, const Sweep&, \
+                       const PointArray&);
 QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
 
 }  // namespace quadriga::detail

@@ -3,8 +3,6 @@
 // chunks reach is soon near its final depth, and turns nearly all the rest away.
 #pragma once
 
-#include <quadriga/detail/scratch.hpp>
-
 #include "draw.hpp"
 
 namespace quadriga::detail::depth {
@@ -20,7 +18,7 @@ struct ListVisibleChunks {
   /// Reading more pixels than this would cost as much as drawing the chunk.
   static constexpr Index largest_test = 512;
 
-  Span<const ChunkBox> boxes;
+  Span<const Bounds<3>> boxes;
   Optics optics;
   const ScanPose* pose;
   ZBuffer<Word> buffer;
@@ -40,7 +38,7 @@ struct ListVisibleChunks {
     return {floor(fma(focal, low, offset)) - splat, floor(fma(focal, high, offset)) + splat};
   }
 
-  QUADRIGA_INLINE bool may_show(const ChunkBox& box) const {
+  QUADRIGA_INLINE bool may_show(const Bounds<3>& box) const {
     if (box.low[0] > box.high[0]) return false;
     Interval side[3];
     double size = 0, rounding = 0;
@@ -67,9 +65,7 @@ struct ListVisibleChunks {
                                : side[2].low;
     const double farthest = optics.is_range ? size + 3 * slack : side[2].high;
     if (nearest > optics.max_depth || farthest < optics.min_depth) return false;
-    const bool sees_behind =
-        camera.model == CameraModel::fisheye || camera.model == CameraModel::equirectangular;
-    if (!sees_behind && side[2].high <= 0) return false;
+    if (field_of(camera) == Field::front && side[2].high <= 0) return false;
     if (camera.model != CameraModel::pinhole) return true;
 
     const Interval z{max(side[2].low, 0x1p-200), side[2].high};
@@ -107,7 +103,7 @@ struct ListVisibleChunks {
 };
 
 template <class Space, class Word>
-void draw_map(const Space& exec, Painter<Word> painter, bool in_floats, Span<const ChunkBox> boxes,
+void draw_map(const Space& exec, Painter<Word> painter, Span<const Bounds<3>> boxes,
               Scratch<Space>& scratch) {
   constexpr int passes = 4;
   // Long passes go in slices, so that the list takes no more memory than an image.
@@ -127,7 +123,7 @@ void draw_map(const Space& exec, Painter<Word> painter, bool in_floats, Span<con
                ListVisibleChunks<Space, Word>{boxes, painter.optics, painter.batches.poses.data,
                                               painter.buffer, first, spacing, pass == 0, list.data,
                                               listed});
-      draw(exec, painter, in_floats);
+      draw(exec, painter);
     }
   }
 }

@@ -1,9 +1,6 @@
 // From the z-buffer to the images: the occlusion filter, splats, and unpacking.
 #pragma once
 
-#include <quadriga/detail/launch.hpp>
-#include <quadriga/detail/scratch.hpp>
-
 #include "z_buffer.hpp"
 
 namespace quadriga::detail::depth {
@@ -53,12 +50,11 @@ void remove_occluded(const Space& exec, ZBuffer<Word> buffer, ZBuffer<SceneWord>
 }
 
 /// Writes one tile of the images. Splatting every point is the same as taking, for each pixel, the
-/// minimum over a square; that separates into rows and columns, and costs nothing per point. A tile
-/// is a row of vectors on a CPU, and a column of registers on a GPU.
+/// minimum over a square; that separates into rows and columns, and costs nothing per point.
 template <class Space, class Word>
 struct Unpack {
-  static constexpr Index tile_width = is_gpu<Space> ? 1 : 256;
-  static constexpr Index tile_height = is_gpu<Space> ? 4 : 16;
+  static constexpr Index tile_width = ShapeOf<Space>::tile_width;
+  static constexpr Index tile_height = ShapeOf<Space>::tile_height;
   using Buffer = ZBuffer<Word>;
 
   Buffer buffer;

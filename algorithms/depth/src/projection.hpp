@@ -2,7 +2,7 @@
 // find the same one far faster, and say when they are too near its edge to be sure.
 #pragma once
 
-#include <quadriga/backends/estimates.hpp>
+#include <quadriga/backends/hints.hpp>
 #include <quadriga/detail/point_source.hpp>
 
 #include "lens.hpp"
@@ -41,7 +41,7 @@ struct Optics {
   /// The pixel on the canvas, or `dropped`, for a point in the camera's frame.
   QUADRIGA_INLINE Index pixel_of(Vector point) const {
     Planar image{};
-    if (!lens.project(point, image)) return dropped;
+    if (!project(lens, point, image)) return dropped;
     return pixel_at(wraps && image.x + 0.5 >= lens.camera.width ? 0 : image.x, image.y);
   }
 
@@ -147,9 +147,9 @@ QUADRIGA_INLINE Estimate project_in_floats(const Optics& optics, const FloatPose
 
 /// Settles a doubtful pixel. The same arithmetic as Optics::pixel_of, without the other models.
 QUADRIGA_INLINE Index settle_pixel(const Optics& optics, const ScanPose& pose, Vector point) {
-  const Planar unit = on_unit_plane(transformed(pose.camera_from_points, point));
-  const Camera& camera = optics.lens.camera;
-  return optics.pixel_at(fma(camera.fx, unit.x, camera.cx), fma(camera.fy, unit.y, camera.cy));
+  const Planar image =
+      optics.lens.to_pixels(Pinhole::on_unit_plane(transformed(pose.camera_from_points, point)));
+  return optics.pixel_at(image.x, image.y);
 }
 
 QUADRIGA_INLINE Fragment project_in_doubles(const Optics& optics, const ScanPose& pose,
@@ -161,7 +161,7 @@ QUADRIGA_INLINE Fragment project_in_doubles(const Optics& optics, const ScanPose
 }
 
 QUADRIGA_INLINE Vector point_at(const PointArray& points, std::int64_t row) {
-  return {points(row, 0), points(row, 1), points(row, 2)};
+  return {points.real(row, 0), points.real(row, 1), points.real(row, 2)};
 }
 
 void check_points(const char* caller, const PointArray& points);

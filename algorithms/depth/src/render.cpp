@@ -5,42 +5,44 @@
 
 #include "cull.hpp"
 #include "finish.hpp"
-#include "shared_depths.hpp"
 
 namespace quadriga::detail {
 namespace depth {
 
 void check_points(const char* caller, const PointArray& points) {
-  if (points.extent(0) > 0 && points.extent(1) < 3)
-    fail(caller, ": points has ", points.extent(1), " columns but needs x, y and z");
-  if (points.extent(0) > max_points)
-    fail(caller, ": ", points.extent(0), " points are more than the limit of ", max_points);
+  if (points.extent[0] > 0 && points.extent[1] < 3)
+    fail(bad_shape, caller, ": points has ", points.extent[1], " columns but needs x, y and z");
+  if (points.extent[0] > max_points)
+    fail(past_limit, caller, ": ", points.extent[0], " points are more than the limit of ",
+         max_points);
 }
 
 static void check_options(const RenderOptions& options) {
   constexpr int widest = 255;
   if (!(options.min_depth >= 0 && options.min_depth <= options.max_depth)) {
-    fail("render_depth: min_depth is ", options.min_depth, " and max_depth ", options.max_depth,
-         ", but 0 <= min_depth <= max_depth must hold");
+    fail(bad_argument, "render_depth: min_depth is ", options.min_depth, " and max_depth ",
+         options.max_depth, ", but 0 <= min_depth <= max_depth must hold");
   }
   if (options.splat_radius < 0 || options.splat_radius > widest)
-    fail("render_depth: splat_radius is ", options.splat_radius, " but must be from 0 to ", widest);
+    fail(bad_argument, "render_depth: splat_radius is ", options.splat_radius,
+         " but must be from 0 to ", widest);
   if (!(options.splat_size >= 0 && is_finite(options.splat_size)))
-    fail("render_depth: splat_size is ", options.splat_size,
+    fail(bad_argument, "render_depth: splat_size is ", options.splat_size,
          " but must be finite and not negative");
   if (options.splat_size > 0 && options.splat_radius == 0)
-    fail("render_depth: a splat_size needs a splat_radius as its limit");
+    fail(bad_argument, "render_depth: a splat_size needs a splat_radius as its limit");
   const OcclusionFilter filter = options.occlusion_filter.value_or(OcclusionFilter{});
   if (filter.radius < 1 || filter.radius > widest || !(filter.margin >= 0 && filter.margin < 1)) {
-    fail("render_depth: the occlusion filter's radius is ", filter.radius, " and its margin ",
-         filter.margin, ", but they must be from 1 to ", widest, " and from 0 to below 1");
+    fail(bad_argument, "render_depth: the occlusion filter's radius is ", filter.radius,
+         " and its margin ", filter.margin, ", but they must be from 1 to ", widest,
+         " and from 0 to below 1");
   }
 }
 
 static Optics make_optics(const Camera& camera, const RenderOptions& options) {
   const Index border = options.splat_radius;
   const Canvas canvas{camera.width + 2 * border, camera.height + 2 * border, border};
-  const bool is_panorama = camera.model == CameraModel::equirectangular;
+  const bool is_panorama = field_of(camera) == Field::panorama;
   return {make_lens(camera),
           canvas,
           options.kind == DepthKind::range || is_panorama,
@@ -55,13 +57,13 @@ static Optics make_optics(const Camera& camera, const RenderOptions& options) {
 
 static bool can_use_floats(const Optics& optics, const PointArray& points) {
   return optics.lens.camera.model == CameraModel::pinhole && !optics.is_range &&
-         optics.splat_scale == 0 && optics.certainty > 0.45F && points.narrow.data;
+         optics.splat_scale == 0 && optics.certainty > 0.45F && points.holds<float>();
 }
 
 template <class Space>
 Batches pose_scans(const Space& exec, const PointSource& source, const Viewpoint& viewpoint,
                    Scratch<Space>& scratch) {
-  const auto rows = static_cast<Index>(source.points.extent(0));
+  const auto rows = static_cast<Index>(source.points.extent[0]);
   const Position& origin = source.origin;
   const Scan whole{{{{1, 0, 0, origin[0]}, {0, 1, 0, origin[1]}, {0, 0, 1, origin[2]}}}, rows};
   check_pose("render_depth", "the cloud's origin", whole.world_from_points);
@@ -75,13 +77,6 @@ Batches pose_scans(const Space& exec, const PointSource& source, const Viewpoint
   const auto per_scan = static_cast<Index>(divide_up<std::int64_t>(rows / poses.size, batch_size));
   return {poses, static_cast<Index>(rows / poses.size), per_scan,
           static_cast<Index>(per_scan * poses.size)};
-}
-
-/// Clearing and merging an image for each thread pays only if many points fall to each pixel.
-static bool draws_apart(ThreadImages choice, std::int64_t points, std::int64_t pixels,
-                        int threads) {
-  if (choice != ThreadImages::automatic) return choice == ThreadImages::one_each;
-  return points > 8 * pixels * threads;
 }
 
 template <class Space, class Word>
@@ -111,23 +106,14 @@ void render_into(const Space& exec, const PointSource& source, const Viewpoint& 
   const Optics optics = make_optics(viewpoint.camera, options);
   const Canvas canvas = optics.canvas;
   const ZBuffer<Word> buffer = borrow_clear_buffer<Word>(exec, canvas, scratch);
-  const Painter<Word> painter{source.points, source.indices, optics,
-                              pose_scans(exec, source, viewpoint, scratch), buffer};
-  const bool in_floats = can_use_floats(optics, source.points);
-
-  bool is_drawn = source.boxes.size > 0;
-  if (is_drawn) draw_map(exec, painter, in_floats, source.boxes, scratch);
-  if constexpr (is_concurrent<Space> && !is_gpu<Space>) {
-    const int threads = exec.concurrency();
-    if (!is_drawn &&
-        draws_apart(options.thread_images, source.points.extent(0), canvas.size(), threads)) {
-      draw_apart(exec, painter, in_floats,
-                 scratch.template take<Word>((threads - 1) * buffer.words.size));
-      is_drawn = true;
-    }
+  const Painter<Word> painter{source.points, source.indices,
+                              optics,        pose_scans(exec, source, viewpoint, scratch),
+                              buffer,        can_use_floats(optics, source.points)};
+  if (source.boxes.size > 0) {
+    draw_map(exec, painter, source.boxes, scratch);
+  } else {
+    draw_cloud(exec, painter, options.thread_images, scratch);
   }
-  if (!is_drawn) draw(exec, painter, in_floats);
-
   if (options.occlusion_filter)
     filter_occluded(exec, buffer, canvas, *options.occlusion_filter, nearest, scratch);
   const Unpack<Space, Word> unpack{buffer, canvas,
@@ -136,19 +122,22 @@ void render_into(const Space& exec, const PointSource& source, const Viewpoint& 
   for_each("quadriga::depth::unpack", exec, unpack.tiles(), unpack);
 }
 
+}  // namespace depth
+
 template <class Space>
-void render_share(const Space& exec, const PointSource& source, const Viewpoint& viewpoint,
-                  DepthImage<Space>& image, const RenderOptions& options, NearestDepths* nearest,
-                  Workspace<Space>& workspace) {
+void render(const Space& exec, const PointSource& source, const Viewpoint& viewpoint,
+            DepthImage<Space>& image, const RenderOptions& options, Workspace<Space>& workspace,
+            NearestDepths* nearest) {
+  using namespace depth;
   const Call call(exec, "quadriga::depth::render");
   const Camera& camera = viewpoint.camera;
   check_points("render_depth", source.points);
   check_camera("render_depth", camera);
   check_pose("render_depth", "camera_from_world", viewpoint.camera_from_world.matrix);
   check_options(options);
-  image.storage.require_apart_from("the points of render_depth", source.points.footprint());
+  image.storage.require_apart_from("the points of render_depth", source.points);
   image.storage.fit(exec, image.depth, "quadriga::depth::depth", camera.height, camera.width);
-  image.index_limit = source.points.extent(0);
+  image.index_limit = source.points.extent[0];
   if (options.with_index) {
     image.storage.fit(exec, image.index, "quadriga::depth::index", camera.height, camera.width);
     render_into<std::uint64_t>(exec, source, viewpoint, image, options, nearest, workspace);
@@ -158,20 +147,9 @@ void render_share(const Space& exec, const PointSource& source, const Viewpoint&
   }
 }
 
-}  // namespace depth
-
-template <class Space>
-void render(const Space& exec, const PointSource& source, const Viewpoint& viewpoint,
-            DepthImage<Space>& image, const RenderOptions& options, Workspace<Space>& workspace) {
-  depth::render_share(exec, source, viewpoint, image, options, nullptr, workspace);
-}
-
 #define QUADRIGA_INSTANTIATE(Space)                                                            \
-  template void depth::render_share(const Space&, const PointSource&, const Viewpoint&,        \
-                                    DepthImage<Space>&, const RenderOptions&,                  \
-                                    depth::NearestDepths*, Workspace<Space>&);                 \
   template void render(const Space&, const PointSource&, const Viewpoint&, DepthImage<Space>&, \
-                       const RenderOptions&, Workspace<Space>&);
+                       const RenderOptions&, Workspace<Space>&, NearestDepths*);
 QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
 
 }  // namespace quadriga::detail

@@ -2,11 +2,12 @@
 // it, so a minimum finds the nearest point and, with the index below, the first of equals.
 #pragma once
 
-#include <quadriga/backends/cached_load.hpp>
+#include <quadriga/backends/hints.hpp>
 #include <quadriga/detail/launch.hpp>
 #include <quadriga/detail/scratch.hpp>
 
 #include "projection.hpp"
+#include "tuning.hpp"
 
 namespace quadriga::detail::depth {
 
@@ -46,11 +47,10 @@ struct ZBuffer {
   }
 };
 
-/// Clears a block of the buffer: 16 bytes for a GPU thread, and many more for a CPU's.
 template <class Space, class Word>
 struct Clear {
   struct alignas(16) Block {
-    Word words[(is_gpu<Space> ? 16 : 256) / sizeof(Word)];
+    Word words[ShapeOf<Space>::cleared_bytes / sizeof(Word)];
   };
   Span<Block> blocks;
 

@@ -1,11 +1,10 @@
 // Keeps the ranks of an MRF run in step.
 #pragma once
 
-#include <quadriga/detail/mpi/settings.hpp>
-#include <quadriga/detail/mpi/ranks.hpp>
 #include <quadriga/detail/mpi/digest.hpp>
+#include <quadriga/detail/mpi/ranks.hpp>
+#include <quadriga/detail/mpi/settings.hpp>
 #include <quadriga/detail/mrf/field.hpp>
-
 
 namespace quadriga::detail::mrf {
 
@@ -18,9 +17,8 @@ struct FloatBits {
 };
 
 template <class Space>
-std::uint64_t digest_of_costs(const Space& exec, Span<const float> costs,
-                              Workspace<Space>& workspace) {
-  return digest_of(exec, FloatBits{costs.data}, costs.size, workspace);
+std::uint64_t digest_of_costs(const Space& exec, Span<const float> costs) {
+  return digest_of(exec, FloatBits{costs.data}, costs.size);
 }
 
 /// Whether `Options` takes an initialiser more than `Members`. A structured binding would tell as
@@ -31,8 +29,8 @@ auto has_more_than(int, const Members&... members)
 template <class Options, class... Members>
 std::false_type has_more_than(long, const Members&...);
 
-template <class Space>
-Settings settings_of(const SampleOptions& options, const Samples<Space>& samples) {
+template <class Memory>
+Settings settings_of(const SampleOptions& options, const BasicSamples<Memory>& samples) {
   static_assert(!decltype(has_more_than<SampleOptions>(
                     0, ChainOptions(), options.temperature, options.start, options.burn_in,
                     options.keep_every, options.marginals))::value,
@@ -42,8 +40,8 @@ Settings settings_of(const SampleOptions& options, const Samples<Space>& samples
   return Settings(options.temperature, burn_in, options.keep_every, options.marginals);
 }
 
-template <class Space>
-Settings settings_of(const AnnealOptions& options, const Annealing<Space>&) {
+template <class Memory>
+Settings settings_of(const AnnealOptions& options, const BasicAnnealing<Memory>&) {
   static_assert(!decltype(has_more_than<AnnealOptions>(0, ChainOptions(), options.temperature,
                                                        options.decay, options.start))::value,
                 "the ranks must agree on the new option too");

@@ -7,15 +7,15 @@
 #include <quadriga/detail/call.hpp>
 #include <quadriga/mpi/mrf.hpp>
 
+#include "../src/scales.hpp"
 #include "agreement.hpp"
 #include "halo.hpp"
-#include "../src/scales.hpp"
 
 namespace quadriga::detail::mrf {
 
 /// Calls work(ranks); if it fails anywhere, the band is left empty on all ranks.
-template <class Space, class Work>
-void change_band(Band<Space>& band, const Work& work) {
+template <class Work>
+void change_band(Band& band, const Work& work) {
   try {
     Ranks::run(band.communicator, work);
   } catch (...) {
@@ -30,24 +30,25 @@ void counting_rows_from(int first_row, const Work& work) {
   try {
     work();
   } catch (const Error& error) {
-    fail(error.what(), " (counting rows from row ", first_row, " of the grid)");
+    fail(Cause{error.code(), error.index()}, error.what(), " (counting rows from row ", first_row,
+         " of the grid)");
   }
 }
 
 /// Ranks without rows have no table.
 template <class Space>
-void require_same_table(const Space& exec, Ranks& ranks, Span<const float> table,
-                        Workspace<Space>& workspace) {
-  const std::uint64_t own = digest_of_costs(exec, table, workspace);
+void require_same_table(const Space& exec, Ranks& ranks, Span<const float> table) {
+  const std::uint64_t own = digest_of_costs(exec, table);
   const auto all = ranks.gather_all(own);
   const auto first = std::find_if(all.begin(), all.end(), [](auto digest) { return digest != 0; });
   if (own != 0 && own != *first)
-    fail("differs from rank ", first - all.begin(), " in the pairwise costs");
+    fail(Cause{ErrorCode::disagreement}, "differs from rank ", first - all.begin(),
+         " in the pairwise costs");
 }
 
 /// Temperatures and the arithmetic of messages are chosen from the whole grid's costs.
 template <class Space>
-void share_scales(const Space& exec, Ranks& ranks, const Halo& rows, GridData<Space>& window,
+void share_scales(const Space& exec, Ranks& ranks, const Halo& rows, GridData& window,
                   bool weighted) {
   Scales& scales = window.scales;
   const bool holds_rows = window.terms.height > 0;
@@ -72,100 +73,97 @@ void share_scales(const Space& exec, Ranks& ranks, const Halo& rows, GridData<Sp
 }
 
 template <class Space>
-void Band<Space>::assign(const Space& exec, const Reals<4>& unary, const Pairwise* pairwise,
-                         const Reals<3>& table) {
+void BandInputs<Space>::assign(const Space& exec, Band& band, const ArrayRef<4>& unary,
+                               const PairCosts& pairwise) {
   const Call call(exec, "quadriga::mpi::mrf::band");
-  change_band(*this, [&](Ranks& ranks) {
-    ranks.require_same("the halo", halo);
-    rank = ranks.self();
-    if (halo < 1) fail("mrf: halo is ", halo, "; expected 1 or more");
-    const auto shapes = ranks.gather_all(
-        std::array{unary.shape.extent[1], unary.shape.extent[2], unary.shape.extent[3]});
+  change_band(band, [&](Ranks& ranks) {
+    ranks.require_same("the halo", band.halo);
+    band.rank = ranks.self();
+    expect(band.halo >= 1, "halo", band.halo, "1 or more");
+    const auto shapes =
+        ranks.gather_all(std::array{unary.extent[1], unary.extent[2], unary.extent[3]});
     const auto tallest = *std::max_element(shapes.begin(), shapes.end());
     const std::int64_t width = tallest[1], labels = tallest[2];
-    first_rows.assign(1, 0);
+    band.first_rows.assign(1, 0);
     for (const auto& shape : shapes) {
       if (shape[0] > 0 && (shape[1] != width || shape[2] != labels))
-        fail("mrf: one band is ", shape[1], " wide with ", shape[2], " labels, another ", width,
-             " with ", labels);
-      if (first_rows.back() + shape[0] > max_sites)
-        fail("mrf: the bands have over ", max_sites, " rows");
-      first_rows.push_back(first_rows.back() + static_cast<int>(shape[0]));
+        fail(bad_shape, "mrf: one band is ", shape[1], " wide with ", shape[2], " labels, another ",
+             width, " with ", labels);
+      if (band.first_rows.back() + shape[0] > max_sites)
+        fail(past_limit, "mrf: the bands have over ", max_sites, " rows");
+      band.first_rows.push_back(band.first_rows.back() + static_cast<int>(shape[0]));
     }
-    if (tallest[0] == 0) fail("mrf: no band has a row");
+    if (tallest[0] == 0) fail(bad_shape, "mrf: no band has a row");
 
-    const Halo rows(ranks, first_rows, halo);
-    const auto build = [&](GridData<Space>& grid, const Reals<4>& costs) {
-      if (rows.own() == 0) return;
-      pairwise ? Inputs<Space>::assign(exec, grid, costs, *pairwise)
-               : Inputs<Space>::assign(exec, grid, costs, table);
-    };
-    GridData<Space> own;
-    counting_rows_from(rows.own_begin, [&] { build(own, unary); });
+    const Halo rows(ranks, band.first_rows, band.halo);
+    GridData own;
+    if (rows.own() > 0)
+      counting_rows_from(rows.own_begin,
+                         [&] { GridInputs<Space>::assign(exec, own, unary, pairwise); });
     Workspace<Space> workspace;
     Scratch scratch(exec, workspace);
     const std::int64_t row_size = width * labels;
-    require_same_table(exec, ranks, own.table, workspace);
+    require_same_table(exec, ranks, own.table);
     const Span<float> costs = scratch.template take<float>(rows.height() * row_size);
     rows.place(exec, Span<const float>{own.terms.unary, rows.own() * row_size}, costs, 1);
     rows.refresh(exec, ranks, costs, 1, row_size, workspace);
     own = {};
-    window.terms = {{nullptr, 1, 0, static_cast<int>(width), static_cast<int>(labels)}, {}, {}};
-    build(window, {{costs.data, {1, rows.height(), width, labels}, {0, row_size, labels, 1}}});
-    share_scales(exec, ranks, rows, window, false);
+    band.window.terms = {
+        {nullptr, 1, 0, static_cast<int>(width), static_cast<int>(labels)}, {}, {}};
+    const Strided<float, 3> all{costs.data, {rows.height(), width, labels}, {row_size, labels, 1}};
+    if (rows.own() > 0) GridInputs<Space>::assign(exec, band.window, all, pairwise);
+    share_scales(exec, ranks, rows, band.window, false);
   });
 }
 
 template <class Space>
-void Band<Space>::set_weights(const Space& exec, const Reals<3>& horizontal,
-                              const Reals<3>& vertical) {
+void BandInputs<Space>::set_weights(const Space& exec, Band& band, const ArrayRef<3>& horizontal,
+                                    const ArrayRef<3>& vertical) {
   const Call call(exec, "quadriga::mpi::mrf::weights");
-  change_band(*this, [&](Ranks& ranks) {
-    const Halo rows(ranks, first_rows, halo);
-    const int width = window.terms.width, last = rows.own_end == first_rows.back();
-    const std::int64_t* const across = horizontal.shape.extent;
-    const std::int64_t* const down = vertical.shape.extent;
+  change_band(band, [&](Ranks& ranks) {
+    const Halo rows(ranks, band.first_rows, band.halo);
+    const int width = band.window.terms.width, last = rows.own_end == band.first_rows.back();
+    const std::int64_t* const across = horizontal.extent;
+    const std::int64_t* const down = vertical.extent;
     counting_rows_from(rows.own_begin, [&] {
       if (rows.own() == 0) return;
       if (across[1] != rows.own() || across[2] != width - 1 || down[1] > rows.own() ||
           down[1] < rows.own() - last || down[2] != width) {
-        fail("mrf: the weights are ", across[1], " x ", across[2], " and ", down[1], " x ", down[2],
-             "; expected ", rows.own(), " x ", width - 1, " and ", rows.own(), " x ", width);
+        fail(bad_shape, "mrf: the weights are ", across[1], " x ", across[2], " and ", down[1],
+             " x ", down[2], "; expected ", rows.own(), " x ", width - 1, " and ", rows.own(),
+             " x ", width);
       }
-      Reals<3> used = vertical;
-      used.shape.extent[1] = rows.own() - last;
-      Inputs<Space>::check_weights(exec, window, horizontal, used);
+      ArrayRef<3> used = vertical;
+      used.extent[1] = rows.own() - last;
+      GridInputs<Space>::check_weights(exec, band.window.terms.pair, "horizontal", horizontal);
+      GridInputs<Space>::check_weights(exec, band.window.terms.pair, "vertical", used);
     });
     Workspace<Space> workspace;
     Scratch scratch(exec, workspace);
     const auto right =
         rows.extend<float>(exec, ranks, horizontal, across[1], width - 1, scratch, workspace);
-    const auto below =
-        rows.extend<float>(exec, ranks, vertical, down[1], width, scratch, workspace);
-    if (rows.own() > 0)
-      Inputs<Space>::set_weights(exec, window,
-                                 {{right.data, {1, rows.height(), width - 1}, {0, width - 1, 1}}},
-                                 {{below.data, {1, rows.height() - 1, width}, {0, width, 1}}});
-    share_scales(exec, ranks, rows, window, true);
+    auto below = rows.extend<float>(exec, ranks, vertical, down[1], width, scratch, workspace);
+    --below.extent[1];
+    if (rows.own() > 0) GridInputs<Space>::set_weights(exec, band.window, right, below);
+    share_scales(exec, ranks, rows, band.window, true);
   });
 }
 
 template <class Space>
-void Band<Space>::clamp(const Space& exec, const Strided<const Index, 3>& labels) {
+void BandInputs<Space>::clamp(const Space& exec, Band& band, const ArrayRef<3>& labels) {
   const Call call(exec, "quadriga::mpi::mrf::clamp");
-  change_band(*this, [&](Ranks& ranks) {
-    const Halo rows(ranks, first_rows, halo);
-    const int width = window.terms.width;
+  change_band(band, [&](Ranks& ranks) {
+    const Halo rows(ranks, band.first_rows, band.halo);
+    const int width = band.window.terms.width;
     counting_rows_from(rows.own_begin, [&] {
       if (rows.own() == 0) return;
-      Inputs<Space>::check_clamps(exec, rows.own_sites(window.terms), window.storage, labels);
+      GridInputs<Space>::check_clamps(exec, rows.own_sites(band.window.terms),
+                                      labels.as<const Index>());
     });
     Workspace<Space> workspace;
     Scratch scratch(exec, workspace);
     const auto all = rows.extend<Index>(exec, ranks, labels, rows.own(), width, scratch, workspace);
-    if (rows.own() > 0)
-      Inputs<Space>::clamp(exec, window.terms, window.storage,
-                           {all.data, {1, rows.height(), width}, {0, width, 1}});
+    if (rows.own() > 0) GridInputs<Space>::clamp(exec, band.window, all);
   });
 }
 
@@ -173,7 +171,7 @@ void Band<Space>::clamp(const Space& exec, const Strided<const Index, 3>& labels
 template <class Space>
 class BandField final : public GridField<Space> {
  public:
-  BandField(const Space& exec, Workspace<Space>& workspace, Ranks& ranks, const Band<Space>& band,
+  BandField(const Space& exec, Workspace<Space>& workspace, Ranks& ranks, const Band& band,
             const ChainOptions& options)
       : GridField<Space>(exec, workspace, band.window),
         ranks_(ranks),
@@ -184,11 +182,12 @@ class BandField final : public GridField<Space> {
                        : options.segment == 0     ? height
                                                   : min(options.segment, height);
     if (needed > band.halo)
-      fail("mrf: segment ", options.segment, " needs a halo of ", needed,
+      fail(bad_argument, "mrf: segment ", options.segment, " needs a halo of ", needed,
            " rows, but the band has ", band.halo);
     const std::int64_t size = std::int64_t{max(chains_, 0)} * this->sites.count();
     if (size > max_sites)
-      fail("mrf: chains is ", chains_, ", too many for a band of ", this->sites.count(), " sites");
+      fail(past_limit, "mrf: chains is ", chains_, ", too many for a band of ", this->sites.count(),
+           " sites");
     window_labels_ = this->scratch_.template take<Index>(size);
     this->window_ = {rows_.begin, height, rows_.own_begin - rows_.begin,
                      rows_.own_end - rows_.begin};
@@ -210,9 +209,9 @@ class BandField final : public GridField<Space> {
     rows_.crop(this->exec, window_labels_, labels, chains_);
   }
 
-  void add_energies(Span<const Index> labels, Span<ExactSum> sums) override {
+  void add_energies(Span<const Index> labels, Span<ExactSum> sums, const Distances* how) override {
     load_once(labels);
-    GridField<Space>::add_energies(window_labels_, sums);
+    GridField<Space>::add_energies(window_labels_, sums, how);
     pool(sums);
   }
 
@@ -223,7 +222,7 @@ class BandField final : public GridField<Space> {
   }
 
   void pool(Span<ExactSum> sums) override {
-    reduce(
+    reduce_across(
         this->exec, ranks_,
         Span<std::int64_t>{reinterpret_cast<std::int64_t*>(sums.data), sums.size * ExactSum::words},
         MPI_SUM, this->workspace);
@@ -248,31 +247,27 @@ class BandField final : public GridField<Space> {
   bool loaded_ = false;
 };
 
-template <class Space>
-mpi::RunReport Band<Space>::sample(const Space& exec, Samples<Space>& samples,
-                                   const SampleOptions& options,
-                                   Workspace<Space>& workspace) const {
-  const Call call(exec, "quadriga::mpi::mrf::sample");
-  return {0, Ranks::run(communicator, [&](Ranks& ranks) {
-            BandField<Space> field(exec, workspace, ranks, *this, options);
-            Solvers<Space>::sample(field, samples, agreed(ranks, field, options, samples, true));
-            double& worst = samples.diagnostics[0].site_r_hat;
-            if (!std::isnan(worst)) ranks.reduce(&worst, 1, MPI_MAX);
-          })};
+template <class Space, class Result, class Options>
+mpi::RunReport run_band(const Space& exec, const Band& band, Result& result, const Options& options,
+                        Workspace<Space>& workspace) {
+  const Call call(exec, "quadriga::mpi::mrf::run_band");
+  const auto run = [&](Ranks& ranks) {
+    BandField<Space> field(exec, workspace, ranks, band, options);
+    Solvers<Space>::run(field, result, agreed(ranks, field, options, result, true));
+    if constexpr (std::is_same_v<Options, SampleOptions>) {
+      double& worst = result.diagnostics[0].site_r_hat;
+      if (!std::isnan(worst)) ranks.reduce(&worst, 1, MPI_MAX);
+    }
+  };
+  return {0, Ranks::run(band.communicator, run)};
 }
 
-template <class Space>
-mpi::RunReport Band<Space>::anneal(const Space& exec, Annealing<Space>& result,
-                                   const AnnealOptions& options,
-                                   Workspace<Space>& workspace) const {
-  const Call call(exec, "quadriga::mpi::mrf::anneal");
-  return {0, Ranks::run(communicator, [&](Ranks& ranks) {
-            BandField<Space> field(exec, workspace, ranks, *this, options);
-            Solvers<Space>::anneal(field, result, agreed(ranks, field, options, result, true));
-          })};
-}
-
-#define QUADRIGA_INSTANTIATE(Space) template struct Band<Space>;
+#define QUADRIGA_INSTANTIATE(Space)                                              \
+  template struct BandInputs<Space>;                                             \
+  template mpi::RunReport run_band(const Space&, const Band&, Samples<Space>&,   \
+                                   const SampleOptions&, Workspace<Space>&);     \
+  template mpi::RunReport run_band(const Space&, const Band&, Annealing<Space>&, \
+                                   const AnnealOptions&, Workspace<Space>&);
 QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
 
 }  // namespace quadriga::detail::mrf

@@ -2,8 +2,8 @@
 
 #include <quadriga/detail/mpi/transport.hpp>
 #include <quadriga/detail/mrf/inputs.hpp>
-#include <quadriga/detail/scratch.hpp>
 
+#include "../src/tuning.hpp"
 
 namespace quadriga::detail::mrf {
 
@@ -81,23 +81,27 @@ class Halo {
   }
 
   /// The window of an array(0, row, column) of which this rank has its first `rows` own rows.
-  template <class T, class Space, class Array>
-  Span<T> extend(const Space& exec, Ranks& ranks, const Array& array, std::int64_t rows,
-                 int columns, Scratch<Space>& scratch, Workspace<Space>& workspace) const {
+  template <class T, class Space>
+  Strided<const T, 3> extend(const Space& exec, Ranks& ranks, const ArrayRef<3>& array,
+                             std::int64_t rows, int columns, Scratch<Space>& scratch,
+                             Workspace<Space>& workspace) const {
     const auto window = scratch.template take<T>(height() * columns);
     const auto inner = window.subspan((own_begin - begin) * columns, own() * columns);
     for_each(
         "quadriga::mpi::mrf::pack", exec, inner.size, KOKKOS_LAMBDA(Index i) {
-          inner[i] = i / columns < rows ? static_cast<T>(array(0, i / columns, i % columns)) : 0;
+          const int y = i / columns, x = i % columns;
+          inner[i] = y >= rows          ? 0
+                     : array.holds<T>() ? array.as<T>()(0, y, x)
+                                        : array.real<T>(0, y, x);
         });
     refresh(exec, ranks, window, 1, columns, workspace);
-    return window;
+    return {window.data, {1, height(), columns}, {0, columns, 1}};
   }
 
   template <class Space, class T>
   static void copy_planes(const Space& exec, const T* from, std::int64_t from_stride, T* to,
                           std::int64_t to_stride, int planes, std::int64_t size) {
-    constexpr std::int64_t run = is_gpu<Space> ? 1 : 4096;  // spares a CPU most divisions
+    constexpr std::int64_t run = ShapeOf<Space>::copy_run;
     const std::int64_t runs = divide_up(size, run);
     for_each<std::int64_t>(
         "quadriga::mpi::mrf::copy_rows", exec, planes * runs, KOKKOS_LAMBDA(std::int64_t i) {

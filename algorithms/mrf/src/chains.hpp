@@ -1,8 +1,8 @@
 // Markov chains: at one temperature to sample, at a falling one to anneal.
 #pragma once
 
-#include <quadriga/detail/mrf/diagnostics.hpp>
 #include <quadriga/detail/call.hpp>
+#include <quadriga/detail/mrf/diagnostics.hpp>
 #include <quadriga/detail/philox.hpp>
 
 #include "marginals.hpp"
@@ -12,20 +12,20 @@ namespace quadriga::detail::mrf {
 
 inline void check_options(const Sites& sites, const Placement& placement,
                           const ChainOptions& options) {
-  if (sites.models == 0) fail("mrf: the model is empty");
-  if (options.sweeps < 0 || options.sweeps > max_sites)
-    fail("mrf: sweeps is ", options.sweeps, "; expected 0 to ", max_sites);
+  sites.require_some();
+  expect(options.sweeps >= 0 && options.sweeps <= max_sites, "sweeps", options.sweeps, "0 to ",
+         max_sites);
   const std::int64_t most = max_sites / max(sites.models * sites.count(), 1);
   if (options.chains < (placement.shares_chains ? 0 : 1) || options.chains > most)
-    fail("mrf: chains is ", options.chains, "; this model takes 1 to ", most);
-  if (options.segment < 0) fail("mrf: segment is ", options.segment, "; expected 0 or more");
-  if (options.progress_interval < 1)
-    fail("mrf: progress_interval is ", options.progress_interval, "; expected 1 or more");
+    fail(bad_argument, "mrf: chains is ", options.chains, "; this model takes 1 to ", most);
+  expect(options.segment >= 0, "segment", options.segment, "0 or more");
+  expect(options.progress_interval >= 1, "progress_interval", options.progress_interval,
+         "1 or more");
 }
 
 inline void check_temperature(double temperature) {
-  if (!(temperature >= 0 && temperature < infinite_cost))
-    fail("mrf: temperature is ", temperature, "; expected 0 or more, below 1e15");
+  expect(temperature >= 0 && temperature < infinite_cost, "temperature", temperature,
+         "0 or more, below 1e15");
 }
 
 inline Sweep sweep_of(const ChainOptions& options, int index, double temperature) {
@@ -44,7 +44,7 @@ void check_kept(const char* name, const View& view, std::int64_t least_rows, boo
   if ((rows == least_rows || (or_more && rows > least_rows)) &&
       ((view.extent(++axis) == static_cast<std::size_t>(extents)) && ...))
     return;
-  fail("mrf: cannot start from this result: its `", name, "` should be ", least_rows,
+  fail(bad_shape, "mrf: cannot start from this result: its `", name, "` should be ", least_rows,
        ((" x " + std::to_string(extents)) + ...));
 }
 
@@ -103,7 +103,8 @@ class ChainRun {
     }
     if (start != Start::resume) return;
     if (result.sweeps < 0 || result.sweeps > options.sweeps)
-      fail("mrf: sweeps is ", options.sweeps, ", but the run to resume has done ", result.sweeps);
+      fail(bad_argument, "mrf: sweeps is ", options.sweeps, ", but the run to resume has done ",
+           result.sweeps);
     check_kept("energies", result.energies, result.sweeps + 1, true, count_);
   }
 
@@ -166,8 +167,8 @@ void count_visits(const Space& exec, Span<const Index> labels, int label_count,
 }
 
 template <class Space>
-void Solvers<Space>::sample(Field<Space>& field, Samples<Space>& samples,
-                            const SampleOptions& options) {
+void Solvers<Space>::run(Field<Space>& field, Samples<Space>& samples,
+                         const SampleOptions& options) {
   const Call call(field.exec, "quadriga::mrf::sample");
   const Space& exec = field.exec;
   const Sites& sites = field.sites;
@@ -175,11 +176,10 @@ void Solvers<Space>::sample(Field<Space>& field, Samples<Space>& samples,
   check_temperature(options.temperature);
   const bool resumed = options.start == Start::resume;
   const int burn_in = resumed ? samples.burn_in : options.burn_in.value_or(options.sweeps / 5);
-  if (burn_in < 0) fail("mrf: burn_in is ", burn_in, "; expected 0 or more");
-  if (options.keep_every < 0)
-    fail("mrf: keep_every is ", options.keep_every, "; expected 0 or more");
+  expect(burn_in >= 0, "burn_in", burn_in, "0 or more");
+  expect(options.keep_every >= 0, "keep_every", options.keep_every, "0 or more");
   if (options.marginals && burn_in >= options.sweeps)
-    fail("mrf: sweeps is ", options.sweeps,
+    fail(bad_argument, "mrf: sweeps is ", options.sweeps,
          ", which leaves none for the marginals after a burn_in of ", burn_in);
   ChainRun chains(field, samples, options, options.start);
 
@@ -233,8 +233,8 @@ void Solvers<Space>::sample(Field<Space>& field, Samples<Space>& samples,
 }
 
 template <class Space>
-void Solvers<Space>::anneal(Field<Space>& field, Annealing<Space>& result,
-                            const AnnealOptions& options) {
+void Solvers<Space>::run(Field<Space>& field, Annealing<Space>& result,
+                         const AnnealOptions& options) {
   const Call call(field.exec, "quadriga::mrf::anneal");
   const Space& exec = field.exec;
   const Sites& sites = field.sites;
@@ -244,15 +244,14 @@ void Solvers<Space>::anneal(Field<Space>& field, Annealing<Space>& result,
       options.temperature.value_or(min(0.95 * field.scales.typical, infinite_cost / 2));
   const double decay = options.decay.value_or(std::pow(0.995, 1000.0 / max(options.sweeps, 1)));
   check_temperature(hottest);
-  if (!(decay > 0 && decay <= 1))
-    fail("mrf: decay is ", decay, "; expected more than 0 and at most 1");
+  expect(decay > 0 && decay <= 1, "decay", decay, "more than 0 and at most 1");
   ChainRun chains(field, result, options, options.start);
 
   const bool resumed = options.start == Start::resume;
   if (resumed) {
     check_kept("labels", result.labels, sites.models, false, sites.height, sites.width);
     if (result.energy.size() != result.labels.extent(0))
-      fail("mrf: cannot start from this result: it lacks `energy`");
+      fail(bad_shape, "mrf: cannot start from this result: it lacks `energy`");
   }
   resize(exec, result.storage, result.labels, "quadriga::mrf::labels", resumed ? sites.models : 0,
          sites.models, sites.height, sites.width);
@@ -260,7 +259,7 @@ void Solvers<Space>::anneal(Field<Space>& field, Annealing<Space>& result,
   const auto best = Best<Space>::take(exec, scratch, as_span(result.labels), sites.models);
   if (resumed) copy_from_host(exec, best.energies.data, result.energy.data(), sites.models);
   const auto lowest_energy = [&] {
-    best.read(exec, result.energy);
+    result.energy = to_host(exec, best.energies);
     return result.energy[0];
   };
   chains.run([&](int sweep) { return hottest * std::pow(decay, sweep); },

@@ -1,14 +1,11 @@
 // Copies a caller's costs into a model, and finds their first fault and their size on the way.
 #pragma once
 
-#include <quadriga/backends/atomics.hpp>
+#include <algorithm>
 #include <quadriga/backends/lanes.hpp>
 #include <quadriga/backends/memory.hpp>
-#include <quadriga/detail/launch.hpp>
+#include <quadriga/detail/first_fault.hpp>
 #include <quadriga/detail/mrf/inputs.hpp>
-#include <quadriga/detail/view_adaptors.hpp>
-#include <quadriga/error.hpp>
-#include <string>
 
 namespace quadriga::detail::mrf {
 
@@ -22,59 +19,41 @@ Span<T> model_array(const Space& exec, ResultStorage& storage, const char* label
   return as_span(view);
 }
 
+template <class Space, class T>
+Span<const T> keep(const Space& exec, ResultStorage& storage, const char* label,
+                   const std::vector<T>& values) {
+  const auto array = model_array<T>(exec, storage, label, values.size());
+  copy_from_host(exec, array.data, values.data(), array.size);
+  return array;
+}
+
 /// What a pass over an input has found.
 struct Survey {
-  static constexpr std::int64_t no_fault = INT64_MAX;
+  FirstFault fault;
+  Bounds<1> values;
 
-  std::int64_t first_fault = no_fault;
-  std::int32_t largest_bits[2] = {};  // floats of one sign order as their bits do
-
-  template <class Space>
-  QUADRIGA_INLINE void fault_at(std::int64_t index) {
-    Atomic<Space>::min(&first_fault, index);
+  QUADRIGA_INLINE void join(const Survey& other) {
+    fault.join(other.fault), values.join(other.values);
   }
-
-  template <class Space>
-  QUADRIGA_INLINE void raise(int which, float value) {
-    const auto bits = bit_cast<std::int32_t>(value);
-    if (bits > Atomic<Space>::load(&largest_bits[which]))
-      Atomic<Space>::max(&largest_bits[which], bits);
-  }
-
-  bool has_fault() const { return first_fault != no_fault; }
-  float largest(int which) const { return bit_cast<float>(largest_bits[which]); }
 };
 
-/// Calls body(i, survey) for each i, and waits for the survey.
-template <class Space, class Body>
-Survey take_survey(const char* label, const Space& exec, ResultStorage& storage, std::int64_t count,
-                   const Body& body) {
-  const Span<Survey> survey = model_array<Survey>(exec, storage, "quadriga::mrf::survey", 1);
-  fill(label, exec, survey, Survey{});
-  for_each(
-      label, exec, count, KOKKOS_LAMBDA(Index i) { body(i, survey[0]); });
-  return read_back(exec, survey.data);
+inline float largest_magnitude(const Bounds<1>& values) {
+  return static_cast<float>(std::max({0.0, -values.low[0], values.high[0]}));
 }
 
-/// "(1, 2, 3)" for a row-major offset. A leading axis of extent 1 is left out if `rank` allows.
-inline std::string place(std::int64_t offset, const std::vector<std::int64_t>& extents,
-                         std::size_t rank) {
-  std::string text = ")";
-  for (std::size_t axis = extents.size(), shown = 0; axis-- > 0; ++shown) {
-    if (shown >= rank && extents[axis] == 1) continue;
-    text.insert(0, std::to_string(offset % extents[axis]) + (shown > 0 ? ", " : ""));
-    offset /= extents[axis];
+/// Throws for the element at a row-major `index`. Leading axes of extent 1 are left out if `rank`
+/// allows.
+template <class Space, class... Parts>
+[[noreturn]] void fail_at(const Space& exec, const char* name, int rank, const AnyArray& array,
+                          std::int64_t index, const Parts&... parts) {
+  std::string place;
+  std::int64_t rest = index;
+  for (int axis = 4; axis-- > 0; rest /= array.extent[axis]) {
+    if (axis >= 4 - rank || array.extent[axis] > 1)
+      place.insert(0, std::to_string(rest % array.extent[axis]) + (axis < 3 ? ", " : ""));
   }
-  return "(" + text;
-}
-
-template <class Space, int Rank>
-double value_at(const Space& exec, const Reals<Rank>& array, std::int64_t index) {
-  std::int64_t offset = 0;
-  for (int axis = Rank; axis-- > 0; index /= array.shape.extent[axis])
-    offset += index % array.shape.extent[axis] * array.shape.stride[axis];
-  return array.doubles ? read_back(exec, array.doubles + offset)
-                       : read_back(exec, array.shape.data + offset);
+  fail(bad_value(index), "mrf: ", name, "(", place, ") is ",
+       read_element<double>(exec, array, index), parts...);
 }
 
 QUADRIGA_INLINE bool is_valid_cost(double cost) { return cost > -infinite_cost; }
@@ -89,36 +68,33 @@ inline constexpr const char* valid_costs = "; a cost must be above -1e15, or +in
 /// Copies vectors of costs, one for each index of the leading axes, each with some finite entry.
 /// With `tables`, the last two axes together form a vector. Returns the largest finite magnitude.
 template <class Space>
-float copy_costs(const Space& exec, ResultStorage& storage, const char* name, std::size_t rank,
-                 const Reals<4>& costs, bool tables, Span<float> copy) {
-  const std::vector<std::int64_t> extents(costs.shape.extent, costs.shape.extent + 4);
+float copy_costs(const Space& exec, const char* name, int rank, const ArrayRef<4>& costs,
+                 bool tables, Span<float> copy) {
+  const auto& extents = costs.extent;
   const auto height = static_cast<int>(extents[1]), labels = static_cast<int>(extents[3]);
   const int rows = tables ? labels : 1, width = tables ? 1 : static_cast<int>(extents[2]);
   const std::int64_t count = extents[0] * height * width;
-  const Survey survey = take_survey(
-      "quadriga::mrf::copy_costs", exec, storage, count, KOKKOS_LAMBDA(Index i, Survey & found) {
+  const Survey survey = reduce<Survey>(
+      "quadriga::mrf::copy_costs", exec, count, KOKKOS_LAMBDA(Index i, Survey & found) {
         const int x = i % width, y = i / width % height, model = i / width / height;
         const std::int64_t first = std::int64_t{i} * rows * labels;
         float lowest = hard_cost, highest = -hard_cost;
         for (int row = 0; row < rows; ++row) {
           for (int a = 0; a < labels; ++a) {
-            const double cost = costs(model, y, x + row, a);
-            if (!is_valid_cost(cost)) return found.fault_at<Space>(first + row * labels + a);
+            const double cost = costs.real(model, y, x + row, a);
+            if (!is_valid_cost(cost)) return found.fault.note(first + row * labels + a);
             const float stored = copy[first + row * labels + a] = stored_cost(cost);
             lowest = min(lowest, stored);
             highest = is_hard(stored) ? highest : max(highest, stored);
           }
         }
-        if (is_hard(lowest)) return found.fault_at<Space>(first);
-        found.raise<Space>(0, max(fabs(lowest), fabs(highest)));
+        if (is_hard(lowest)) return found.fault.note(first);
+        found.values.add({lowest}), found.values.add({highest});
       });
-  if (survey.has_fault()) {
-    const double value = value_at(exec, costs, survey.first_fault);
-    fail("mrf: ", name, place(survey.first_fault, extents, rank), " is ", value,
-         is_valid_cost(value) ? ", as are its other labels; at least one must be finite"
-                              : valid_costs);
-  }
-  return survey.largest(0);
+  if (!survey.fault) return largest_magnitude(survey.values);
+  const bool is_valid = is_valid_cost(read_element<double>(exec, costs, survey.fault.index));
+  fail_at(exec, name, rank, costs, survey.fault.index,
+          is_valid ? ", as are its other labels; at least one must be finite" : valid_costs);
 }
 
 /// With zeros behind the costs, as far as a SIMD load reaches past the last site.
@@ -133,18 +109,19 @@ Span<float> unary_array(const Space& exec, ResultStorage& storage, std::int64_t 
 
 /// Checks the shape, copies the costs and returns their largest finite magnitude.
 template <class Space>
-float copy_unary(const Space& exec, ResultStorage& storage, const Reals<4>& unary, std::size_t rank,
+float copy_unary(const Space& exec, ResultStorage& storage, const ArrayRef<4>& unary, int rank,
                  Sites& sites) {
-  const auto [models, height, width, labels] = unary.shape.extent;
+  const auto [models, height, width, labels] = unary.extent;
   if (labels < 2 || labels > max_labels)
-    fail("mrf: unary has ", labels, " labels; expected 2 to ", max_labels);
+    fail(labels < 2 ? bad_shape : past_limit, "mrf: unary has ", labels, " labels; expected 2 to ",
+         max_labels);
   const double count =
       static_cast<double>(models) * static_cast<double>(height) * static_cast<double>(width);
   if (count < 1 || count > max_sites)
-    fail("mrf: unary has ", models, " x ", height, " x ", width, " sites; expected 1 to ",
-         max_sites);
+    fail(count < 1 ? bad_shape : past_limit, "mrf: unary has ", models, " x ", height, " x ", width,
+         " sites; expected 1 to ", max_sites);
   const Span<float> copy = unary_array(exec, storage, models * height * width * labels);
-  const float magnitude = copy_costs(exec, storage, "unary", rank, unary, false, copy);
+  const float magnitude = copy_costs(exec, "unary", rank, unary, false, copy);
   sites = {copy.data, static_cast<int>(models), static_cast<int>(height), static_cast<int>(width),
            static_cast<int>(labels)};
   return magnitude;

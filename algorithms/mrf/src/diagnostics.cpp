@@ -1,10 +1,10 @@
 // Split R-hat, and the effective sample size by Geyer's initial monotone sequence, as in Gelman et
 // al., Bayesian Data Analysis, 3rd edition, sections 11.4 and 11.5.
 
-#include <quadriga/detail/mrf/diagnostics.hpp>
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <quadriga/detail/mrf/diagnostics.hpp>
 #include <vector>
 
 namespace quadriga::detail::mrf {

@@ -129,7 +129,7 @@ struct StarDual {
 
 /// Calls body(node, chain) for each chain, one colour after another.
 template <class Space, class Body>
-void for_each_node_by_color(const char* label, const Space& exec, const GraphData<Space>& graph,
+void for_each_node_by_color(const char* label, const Space& exec, const GraphData& graph,
                             int chains, const Body& body) {
   for (std::size_t color = 0; color + 1 < graph.color_starts.size(); ++color) {
     const Index* const nodes = graph.nodes_by_color + graph.color_starts[color];
@@ -165,14 +165,9 @@ void GraphField<Space>::sweep(Span<Index> labels, const Sweep& sweep) {
 }
 
 template <class Space>
-void GraphField<Space>::add_energies(Span<const Index> labels, Span<ExactSum> sums) {
-  add_terms_of_rows(this->exec, Graph{graph_.terms}, WholeTerms{}, 0, 1, labels, sums);
-}
-
-template <class Space>
-void GraphField<Space>::add_distances(Span<const Index> labels, const Distances& how,
-                                      Span<ExactSum> sums) {
-  add_terms_of_rows(this->exec, Graph{graph_.terms}, CappedTerms{how}, 0, 1, labels, sums);
+void GraphField<Space>::add_energies(Span<const Index> labels, Span<ExactSum> sums,
+                                     const Distances* how) {
+  add_terms_of_rows(this->exec, Graph{graph_.terms}, how, 0, 1, labels, sums);
 }
 
 template <class Space>

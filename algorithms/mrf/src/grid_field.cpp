@@ -1,6 +1,6 @@
 // Launches the line kernels of a grid.
-#include <quadriga/error.hpp>
 
+#include "for_each_line.hpp"
 #include "labellings.hpp"
 #include "line_dual.hpp"
 #include "line_sampler.hpp"
@@ -37,22 +37,15 @@ Segments cut_lines(const Sweep& sweep, int parity, int origin, int begin, int en
 
 }  // namespace
 
-template <class Space, class Body>
-void run_lines(const char* label, Field<Space>& field, const LineWork& work, const Body& body) {
-  Scratch scratch(field.exec, field.workspace);
-  const auto borrow = [&](std::int64_t count) { return scratch.template take<float>(count).data; };
-  for_each_line(label, field.exec, work, borrow, body);
-}
-
 template <class Space, class Domain>
 void draw_blocks(const char* label, Field<Space>& field, const LineSampler<Domain>& sampler) {
   const Blocks& blocks = sampler.blocks;
   const int labels = sampler.sites.labels;
   const std::int64_t longest = min(blocks.segments.period - 1, blocks.lines.length);
-  run_lines(label, field,
-            {sampler.line_count(), blocks.segments.count, labels,
-             messenger_size(sampler.costs, labels), longest * labels, blocks.lines.along == 1},
-            sampler);
+  for_each_line(label, field.exec,
+                {sampler.line_count(), blocks.segments.count, labels,
+                 messenger_size(sampler.costs, labels), longest * labels, blocks.lines.along == 1},
+                field.workspace, sampler);
 }
 
 template <class Space>
@@ -64,8 +57,7 @@ void tabulate(const Space& exec, const Products<false>& domain, Span<const float
 }
 
 template <class Space>
-GridField<Space>::GridField(const Space& exec, Workspace<Space>& workspace,
-                            const GridData<Space>& grid)
+GridField<Space>::GridField(const Space& exec, Workspace<Space>& workspace, const GridData& grid)
     : Field<Space>(exec, workspace, grid.terms, grid.scales),
       grid_(grid),
       window_{0, grid.terms.height, 0, grid.terms.height},
@@ -138,15 +130,9 @@ void GridField<Space>::half_sweep(Span<Index> labels, const Sweep& sweep, int pa
 }
 
 template <class Space>
-void GridField<Space>::add_energies(Span<const Index> labels, Span<ExactSum> sums) {
-  add_terms_of_rows(this->exec, GridEdges{grid_.terms}, WholeTerms{}, window_.own_begin,
-                    window_.own_end - window_.own_begin, labels, sums);
-}
-
-template <class Space>
-void GridField<Space>::add_distances(Span<const Index> labels, const Distances& how,
-                                     Span<ExactSum> sums) {
-  add_terms_of_rows(this->exec, GridEdges{grid_.terms}, CappedTerms{how}, window_.own_begin,
+void GridField<Space>::add_energies(Span<const Index> labels, Span<ExactSum> sums,
+                                    const Distances* how) {
+  add_terms_of_rows(this->exec, GridEdges{grid_.terms}, how, window_.own_begin,
                     window_.own_end - window_.own_begin, labels, sums);
 }
 
@@ -178,10 +164,10 @@ void GridField<Space>::tighten(Span<float> dual, int iteration, Span<ExactSum> b
                           dual.data,
                           axis == along_columns ? dual.data + dual.size / 2 : nullptr,
                           minima.data};
-    run_lines("quadriga::mrf::tighten", *this,
-              {ascent.line_count(), 1, grid.labels, messenger_size(grid.pair, grid.labels),
-               std::int64_t{2} * lines.length * grid.labels, false},
-              ascent);
+    for_each_line("quadriga::mrf::tighten", this->exec,
+                  {ascent.line_count(), 1, grid.labels, messenger_size(grid.pair, grid.labels),
+                   std::int64_t{2} * lines.length * grid.labels, false},
+                  this->workspace, ascent);
     add_terms(this->exec, minima, bounds);
   }
 }

@@ -1,7 +1,5 @@
 #include <quadriga/detail/call.hpp>
-#include <quadriga/detail/launch.hpp>
-#include <quadriga/detail/overlap.hpp>
-#include <quadriga/error.hpp>
+#include <quadriga/detail/first_fault.hpp>
 #include <quadriga/mrf/images.hpp>
 
 namespace quadriga::detail::mrf {
@@ -10,19 +8,13 @@ namespace {
 template <class Array>
 void check_size(const char* name, const Array& array, std::int64_t height, std::int64_t width) {
   if (array.extent[0] != height || array.extent[1] != width)
-    fail("mrf: ", name, " is ", array.extent[0], " x ", array.extent[1], "; expected ", height,
-         " x ", width);
+    fail(bad_shape, "mrf: ", name, " is ", array.extent[0], " x ", array.extent[1], "; expected ",
+         height, " x ", width);
 }
 
 void check_channels(const char* name, std::int64_t channels, std::int64_t expected) {
   if (channels != expected)
-    fail("mrf: ", name, " has ", channels, " channels; expected ", expected);
-}
-
-Footprint footprint_of(const Reals<2>& array) {
-  if (!array.doubles) return array.shape;
-  const auto& [floats, extent, stride] = array.shape;
-  return Strided<const double, 2>{array.doubles, {extent[0], extent[1]}, {stride[0], stride[1]}};
+    fail(bad_shape, "mrf: ", name, " has ", channels, " channels; expected ", expected);
 }
 
 }  // namespace
@@ -32,7 +24,7 @@ template <class Space, class Array, class Body>
 void for_each_pixel(const char* label, const Space& exec, const Array& array, const Body& body) {
   const std::int64_t count = array.extent[0] * array.extent[1];
   if (count > max_sites)
-    fail("mrf: the image has ", count, " pixels; expected at most ", max_sites);
+    fail(past_limit, "mrf: the image has ", count, " pixels; expected at most ", max_sites);
   const auto width = static_cast<Index>(array.extent[1]);
   for_each(
       label, exec, count, KOKKOS_LAMBDA(Index i) { body(i / width, i % width); });
@@ -91,18 +83,18 @@ void Images<Space, Sample>::stereo(const Space& exec, const Image& left, const I
 
 template <class Space, class Sample>
 void Images<Space, Sample>::segmentation(const Space& exec, const Image& image,
-                                         const Reals<2>& colors, const Costs& costs) {
+                                         const ArrayRef<2>& colors, const Costs& costs) {
   const Call call(exec, "quadriga::mrf::segmentation_costs");
-  check_size("colors", colors.shape, costs.extent[2], image.extent[2]);
+  check_size("colors", colors, costs.extent[2], image.extent[2]);
   check_size("costs", costs, image.extent[0], image.extent[1]);
   require_disjoint("mrf: costs", costs, "the image", image);
-  require_disjoint("mrf: costs", costs, "colors", footprint_of(colors));
+  require_disjoint("mrf: costs", costs, "colors", colors);
   for_each_pixel(
       "quadriga::mrf::segmentation_costs", exec, costs, KOKKOS_LAMBDA(int y, int x) {
         for (int label = 0; label < costs.extent[2]; ++label) {
           double squares = 0;
           for (int c = 0; c < image.extent[2]; ++c) {
-            const double difference = image(y, x, c) - colors(label, c);
+            const double difference = image(y, x, c) - colors.real(label, c);
             squares += difference * difference;
           }
           costs(y, x, label) = static_cast<float>(sqrt(squares));
@@ -115,21 +107,17 @@ template <class Space, class Image>
 void check_greys(const Space& exec, const Image& image, const Image& known, std::int64_t labels) {
   const std::int64_t width = image.extent[1], count = image.extent[0] * width;
   const auto last = static_cast<float>(labels - 1);
-  std::int64_t first_fault = count;
-  Kokkos::parallel_reduce(
-      "quadriga::mrf::check_greys",
-      lightweight(Kokkos::RangePolicy<Space, Kokkos::IndexType<std::int64_t>>(exec, 0, count)),
-      KOKKOS_LAMBDA(std::int64_t i, std::int64_t & first) {
+  const FirstFault fault = find_fault(
+      "quadriga::mrf::check_greys", exec, count, KOKKOS_LAMBDA(std::int64_t i) {
         const auto grey = static_cast<float>(image(i / width, i % width, 0));
         const bool missing = known.data && known(i / width, i % width, 0) == 0;
-        if (!missing && !(grey >= 0 && grey <= last)) first = min(first, i);
-      },
-      Kokkos::Min<std::int64_t>(first_fault));
-  fence(exec, "quadriga::mrf::check_greys");
-  if (first_fault >= count) return;
-  const std::int64_t y = first_fault / width, x = first_fault % width;
-  fail("mrf: image(", y, ", ", x, ") is ", +read_back(exec, &image(y, x, 0)),
-       ", but the labels are 0 to ", last, "; pass `white`, the sample that the last stands for");
+        return !missing && !(grey >= 0 && grey <= last);
+      });
+  if (!fault) return;
+  const std::int64_t y = fault.index / width, x = fault.index % width;
+  fail(bad_value(fault.index), "mrf: image(", y, ", ", x, ") is ",
+       +read_back(exec, &image(y, x, 0)), ", but the labels are 0 to ", last,
+       "; pass `white`, the sample that the last stands for");
 }
 
 template <class Space, class Sample>
@@ -143,8 +131,7 @@ void Images<Space, Sample>::denoising(const Space& exec, const Image& image, con
   const Image known = mask ? *mask : Image();
   require_disjoint("mrf: costs", costs, "the image", image);
   require_disjoint("mrf: costs", costs, "the mask", known);
-  if (white && !(std::isfinite(*white) && *white > 0))
-    fail("mrf: white is ", *white, "; expected a positive number");
+  if (white) expect(std::isfinite(*white) && *white > 0, "white", *white, "a positive number");
   const std::int64_t labels = costs.extent[2];
   const bool all_samples_fit = std::is_same_v<Sample, std::uint8_t> && labels > UINT8_MAX;
   if (!white && !all_samples_fit) check_greys(exec, image, known, labels);

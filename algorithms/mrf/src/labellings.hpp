@@ -4,10 +4,9 @@
 // least(weight, cost) is the lowest that such an edge can cost, weighted.
 #pragma once
 
-#include <quadriga/backends/ordered_sums.hpp>
 #include <quadriga/detail/launch.hpp>
 #include <quadriga/detail/mrf/field.hpp>
-#include <quadriga/detail/scratch.hpp>
+#include <quadriga/detail/ordered_sums.hpp>
 #include <quadriga/detail/union_find.hpp>
 
 namespace quadriga::detail::mrf {
@@ -56,49 +55,38 @@ struct EnergyRuns {
 
   QUADRIGA_INLINE int runs_in_row() const { return (edges.width - 1) / run_length + 1; }
 
-  struct Run {
-    const Edges& edges;
-    Terms terms;
-    const Index* labels;
-    ExactSum* sum;
-    int model, first_x, y, count;
-
-    QUADRIGA_INLINE double operator()(int i) const {
+  template <class Group>
+  QUADRIGA_INLINE void operator()(const Group& group, int run) const {
+    const int row = run / runs_in_row(), chain = row / rows, model = chain / chains;
+    const int y = first_row + row % rows, first_x = run % runs_in_row() * run_length;
+    const int count = min(int{run_length}, edges.width - first_x);
+    const Index* const state = labels + chain * edges.count();
+    const double total = sum_in_order(group, count, [&](int i) {
       const int site = y * edges.width + first_x + i;
-      const Index label = labels[site];
-      if (!is_gpu<Space> && i + 16 < count)
-        prefetch(edges.costs(model * edges.count() + site + 16) + label);
+      const Index label = state[site];
+      if (i + 16 < count) prefetch(edges.costs(model * edges.count() + site + 16) + label);
       double energy = terms.of_site(edges, edges.costs(model * edges.count() + site), label);
-      edges.for_each_edge(
-          model, first_x + i, y, [&](int neighbour, float weight, const auto& cost) {
-            if (weight != 0) energy += terms.of_edge(edges, weight, cost, label, labels[neighbour]);
-          });
+      edges.for_each_edge(model, first_x + i, y,
+                          [&](int neighbour, float weight, const auto& cost) {
+                            if (weight != 0)
+                              energy += terms.of_edge(edges, weight, cost, label, state[neighbour]);
+                          });
       return energy;
-    }
-    QUADRIGA_INLINE void finish(double total) const { sum->add<Space>(total); }
-  };
-
-  QUADRIGA_INLINE Run operator()(int run) const {
-    const int row = run / runs_in_row(), chain = row / rows,
-              first_x = run % runs_in_row() * run_length;
-    return {edges,
-            terms,
-            labels + chain * edges.count(),
-            sums + chain,
-            chain / chains,
-            first_x,
-            first_row + row % rows,
-            min(int{run_length}, edges.width - first_x)};
+    });
+    if (group.leads()) sums[chain].template add<Space>(total);
   }
 };
 
-template <class Space, class Edges, class Terms>
-void add_terms_of_rows(const Space& exec, const Edges& edges, const Terms& terms, int first_row,
+template <class Space, class Edges>
+void add_terms_of_rows(const Space& exec, const Edges& edges, const Distances* how, int first_row,
                        int rows, Span<const Index> labels, Span<ExactSum> sums) {
-  const EnergyRuns<Space, Edges, Terms> runs{
-      edges,     terms, labels.data, sums.data, static_cast<int>(sums.size / edges.models),
-      first_row, rows};
-  for_each_ordered_sum("quadriga::mrf::energy", exec, sums.size * rows * runs.runs_in_row(), runs);
+  const auto add = [&](auto terms) {
+    const EnergyRuns<Space, Edges, decltype(terms)> runs{
+        edges,     terms, labels.data, sums.data, static_cast<int>(sums.size / edges.models),
+        first_row, rows};
+    for_each_group<32>("quadriga::mrf::energy", exec, sums.size * rows * runs.runs_in_row(), runs);
+  };
+  how ? add(CappedTerms{*how}) : add(WholeTerms{});
 }
 
 /// Adds each model's `terms_each` consecutive terms to its sum.

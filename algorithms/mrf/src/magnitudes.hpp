@@ -6,6 +6,8 @@
 #include <quadriga/detail/launch.hpp>
 #include <quadriga/detail/mrf/terms.hpp>
 
+#include "tuning.hpp"
+
 namespace quadriga::detail::mrf {
 
 /// A histogram of floats that are not negative, by exponent. It holds integers, so no order of
@@ -44,8 +46,7 @@ struct Magnitudes {
 template <class Space, class Magnitude>
 void count_magnitudes(const Space& exec, std::int64_t count, const Magnitude& magnitude,
                       Magnitudes* total) {
-  // Most values share an octave, so a run is counted apart before it contends for the total.
-  constexpr std::int64_t run = is_gpu<Space> ? 256 : 4096;
+  constexpr std::int64_t run = ShapeOf<Space>::census_run;
   for_each(
       "quadriga::mrf::magnitudes", exec, divide_up(count, run), KOKKOS_LAMBDA(Index part) {
         Magnitudes own{};

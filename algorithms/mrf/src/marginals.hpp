@@ -4,8 +4,6 @@
 #include <quadriga/backends/atomics.hpp>
 #include <quadriga/detail/launch.hpp>
 #include <quadriga/detail/mrf/field.hpp>
-#include <quadriga/detail/scratch.hpp>
-#include <quadriga/detail/view_adaptors.hpp>
 
 namespace quadriga::detail::mrf {
 
@@ -60,11 +58,9 @@ void summarise_visits(const Space& exec, Workspace<Space>& workspace, const Site
         if (!(between > 0) || chains < 2) return;
         const auto ratio =
             bit_cast<std::int64_t>(within > 0 ? between / (chains - 1) / within : HUGE_VAL);
-        std::int64_t* const highest = &worst[site / sites.count()];
-        if (ratio > Atomic<Space>::load(highest)) Atomic<Space>::max(highest, ratio);
+        Atomic<Space>::raise(&worst[site / sites.count()], ratio);
       });
-  std::vector<std::int64_t> ratios(sites.models);
-  copy_to_host(exec, ratios.data(), worst.data, worst.size);
+  const auto ratios = to_host(exec, worst);
   for (int model = 0; model < sites.models && chains > 1 && draws > 1; ++model)
     samples.diagnostics[model].site_r_hat = std::sqrt(1 + bit_cast<double>(ratios[model]));
 }

@@ -40,7 +40,7 @@ class Minimizer {
       const int sweeps = ascend();
       field_.decode(dual_, candidate_);
       polish_and_offer(!first);
-      best_.read(field_.exec, result_.energy);
+      result_.energy = to_host(field_.exec, best_.energies);
       read_bounds(sweeps);
       if (const double gap = open_gap(); gap > 0 && gap >= 0.9 * gap_before) explore(gap);
       const Progress progress{result_.sweeps, result_.energy[0], result_.lower_bound[0]};
@@ -125,7 +125,7 @@ class Minimizer {
     copy("quadriga::mrf::explore", field_.exec, candidate_, best_.labels.data);
     for (int i = 0; i < sweeps && !is_late(); ++i) sweep(hottest * (sweeps - i) / sweeps);
     polish_and_offer(true);
-    best_.read(field_.exec, result_.energy);
+    result_.energy = to_host(field_.exec, best_.energies);
     for (int model = 0; model < models_; ++model) cap_bound(model);
   }
 
@@ -136,8 +136,7 @@ class Minimizer {
 
   /// Momentum can lower the bound for a while, so the highest is kept.
   void read_bounds(int sweeps) {
-    std::vector<ExactSum> sums(sweeps * models_);
-    copy_to_host(field_.exec, sums.data(), bound_sums_.data, sums.size());
+    const auto sums = to_host(field_.exec, bound_sums_.subspan(0, sweeps * models_));
     for (std::size_t i = 0; i < sums.size(); ++i) {
       const double sum = sums[i].value();
       double& bound = result_.lower_bound[i % models_];
@@ -153,7 +152,8 @@ class Minimizer {
   double distance_of(int model, Distances::Origin origin) {
     std::vector<double>& sums = distances_[origin];
     if (sums.empty()) {
-      field_.add_distances(best_.labels, {origin, Gap::term_cap(field_.scales)}, energy_sums_);
+      const Distances how{origin, Gap::term_cap(field_.scales)};
+      field_.add_energies(best_.labels, energy_sums_, &how);
       sums = read_sums(field_.exec, energy_sums_, energies_);
     }
     return sums[model];
@@ -196,18 +196,16 @@ class Minimizer {
 };
 
 template <class Space>
-void Solvers<Space>::minimize(Field<Space>& field, Minimum<Space>& result,
-                              const MinimizeOptions& options) {
+void Solvers<Space>::run(Field<Space>& field, Minimum<Space>& result,
+                         const MinimizeOptions& options) {
   const Call call(field.exec, "quadriga::mrf::minimize");
   const Sites& sites = field.sites;
-  if (sites.models == 0) fail("mrf: the model is empty");
-  if (options.sweeps < 1) fail("mrf: sweeps is ", options.sweeps, "; expected 1 or more");
-  if (options.extra_sweeps < 0)
-    fail("mrf: extra_sweeps is ", options.extra_sweeps, "; expected 0 or more");
-  if (!(options.gap >= 0)) fail("mrf: gap is ", options.gap, "; expected 0 or more");
-  if (!(options.absolute_gap >= 0))
-    fail("mrf: absolute_gap is ", options.absolute_gap, "; expected 0 or more");
-  if (!(options.seconds >= 0)) fail("mrf: seconds is ", options.seconds, "; expected 0 or more");
+  sites.require_some();
+  expect(options.sweeps >= 1, "sweeps", options.sweeps, "1 or more");
+  expect(options.extra_sweeps >= 0, "extra_sweeps", options.extra_sweeps, "0 or more");
+  expect(options.gap >= 0, "gap", options.gap, "0 or more");
+  expect(options.absolute_gap >= 0, "absolute_gap", options.absolute_gap, "0 or more");
+  expect(options.seconds >= 0, "seconds", options.seconds, "0 or more");
   result.storage.fit(field.exec, result.labels, "quadriga::mrf::labels", sites.models, sites.height,
                      sites.width);
   Minimizer<Space>(field, result, options).run();

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <array>
-#include <quadriga/backends/ordered_sums.hpp>
+#include <quadriga/detail/ordered_sums.hpp>
 
 #include "chains.hpp"
 
@@ -38,25 +38,15 @@ struct Strangeness {
   ExactSum* sums;
   Sites sites;
 
-  struct Row {
-    const float* marginals;
-    const Index* labels;
-    ExactSum* sum;
-    int label_count, count;
-
-    QUADRIGA_INLINE double operator()(int x) const {
-      const float* const odds = marginals + std::int64_t{x} * label_count;
+  template <class Group>
+  QUADRIGA_INLINE void operator()(const Group& group, std::int64_t row) const {
+    const double total = sum_in_order(group, sites.width, [&](int x) {
+      const float* const odds = marginals + (row * sites.width + x) * sites.labels;
       double expected = 0;
-      for (int a = 0; a < label_count; ++a) expected += double{odds[a]} * odds[a];
-      return expected - odds[labels[x]] - tolerance;
-    }
-    QUADRIGA_INLINE void finish(double total) const { sum->add<Space>(total); }
-  };
-
-  QUADRIGA_INLINE Row operator()(int row) const {
-    const std::int64_t first = std::int64_t{row} * sites.width;
-    return {marginals + first * sites.labels, labels + first, sums + row / sites.height,
-            sites.labels, sites.width};
+      for (int a = 0; a < sites.labels; ++a) expected += double{odds[a]} * odds[a];
+      return expected - odds[labels[row * sites.width + x]] - tolerance;
+    });
+    if (group.leads()) sums[row / sites.height].template add<Space>(total);
   }
 };
 
@@ -93,7 +83,7 @@ class Scouts {
   }
 
   std::vector<double> energies() {
-    field_.add_energies(labels_, sums_);
+    field_.add_energies(labels_, sums_, nullptr);
     return read_sums(field_.exec, sums_, values_);
   }
 
@@ -116,7 +106,7 @@ class Scouts {
   /// Positive for a model whose scout's labels are unlike the chains'.
   std::vector<double> strangeness() {
     const Sites& sites = field_.sites;
-    for_each_ordered_sum(
+    for_each_group<32>(
         "quadriga::mrf::strangeness", field_.exec, models_ * sites.height,
         Strangeness<Space>{samples_.marginals.data(), labels_.data, sums_.data, sites});
     field_.pool(sums_);

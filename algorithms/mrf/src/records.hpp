@@ -1,36 +1,25 @@
 // What a run notes about its labellings, all on the device: their energies, and the best so far.
 #pragma once
 
-#include <quadriga/backends/atomics.hpp>
-#include <quadriga/detail/launch.hpp>
+#include <quadriga/detail/first_fault.hpp>
 #include <quadriga/detail/mrf/field.hpp>
-#include <quadriga/detail/scratch.hpp>
-#include <quadriga/detail/view_adaptors.hpp>
-#include <quadriga/error.hpp>
+
+#include "tuning.hpp"
 
 namespace quadriga::detail::mrf {
-
-template <class Space, class T>
-void copy(const char* label, const Space& exec, Span<T> target, const T* source) {
-  for_each<std::int64_t>(
-      label, exec, target.size, KOKKOS_LAMBDA(std::int64_t i) { target[i] = source[i]; });
-}
 
 /// Throws unless each label is one of the model's.
 template <class Space>
 void check_labels(Field<Space>& field, const char* name, Span<const Index> labels) {
-  Scratch scratch(field.exec, field.workspace);
-  const auto first_fault = scratch.template take<std::int64_t>(1);
   const Sites sites = field.sites;
-  fill("quadriga::mrf::check_labels", field.exec, first_fault, labels.size);
-  for_each(
-      "quadriga::mrf::check_labels", field.exec, labels.size, KOKKOS_LAMBDA(Index i) {
-        if (labels[i] < 0 || labels[i] >= sites.labels) Atomic<Space>::min(first_fault.data, i);
-      });
-  const std::int64_t i = read_back(field.exec, first_fault.data);
-  if (i == labels.size) return;
-  fail("mrf: ", name, "(", i / sites.count(), ", ", i / sites.width % sites.height, ", ",
-       i % sites.width, ") is ", read_back(field.exec, labels.data + i), "; expected 0 to ",
+  const std::int64_t i =
+      find_fault(
+          "quadriga::mrf::check_labels", field.exec, labels.size,
+          KOKKOS_LAMBDA(std::int64_t k) { return labels[k] < 0 || labels[k] >= sites.labels; })
+          .index;
+  if (i >= labels.size) return;
+  fail(bad_value(i), "mrf: ", name, "(", i / sites.count(), ", ", i / sites.width % sites.height,
+       ", ", i % sites.width, ") is ", read_back(field.exec, labels.data + i), "; expected 0 to ",
        sites.labels - 1);
 }
 
@@ -55,15 +44,13 @@ void round_sums(const Space& exec, Span<ExactSum> sums, double* values) {
 template <class Space>
 std::vector<double> read_sums(const Space& exec, Span<ExactSum> sums, Span<double> values) {
   round_sums(exec, sums, values.data);
-  std::vector<double> host(sums.size);
-  copy_to_host(exec, host.data(), values.data, sums.size);
-  return host;
+  return to_host(exec, values);
 }
 
 /// Writes each chain's energy. `sums` are zero before and after.
 template <class Space>
 void measure(Field<Space>& field, Span<const Index> labels, Span<ExactSum> sums, double* energies) {
-  field.add_energies(labels, sums);
+  field.add_energies(labels, sums, nullptr);
   round_sums(field.exec, sums, energies);
 }
 
@@ -97,7 +84,7 @@ struct Best {
             best.winners[model] = chain;
           }
         });
-    constexpr Index run = is_gpu<Space> ? 1 : 4096;  // most offers lose, which a long run sees once
+    constexpr Index run = ShapeOf<Space>::copy_run;  // most offers lose, which a long run sees once
     const auto count = static_cast<Index>(labels.size / energies.size);
     const Index runs = divide_up(count, run);
     for_each(
@@ -107,12 +94,6 @@ struct Best {
           for (Index site = begin; site < min(begin + run, count); ++site)
             best.labels[model * count + site] = states[winner * count + site];
         });
-  }
-
-  /// Blocks.
-  void read(const Space& exec, std::vector<double>& host) const {
-    host.resize(energies.size);
-    copy_to_host(exec, host.data(), energies.data, energies.size);
   }
 };
 

@@ -74,7 +74,7 @@ float lesser_positive(float a, float b) { return a > 0 && b > 0 ? min(a, b) : ma
 }  // namespace
 
 template <class Space>
-float TypicalCost<Space>::of(const Space& exec, GridData<Space>& grid, bool weighted,
+float TypicalCost<Space>::of(const Space& exec, GridData& grid, bool weighted,
                              std::int64_t first_site, std::int64_t sites,
                              const PoolMagnitudes& pool) {
   const Census<Space> census(exec, grid.storage, pool);
@@ -92,7 +92,7 @@ float TypicalCost<Space>::of(const Space& exec, GridData<Space>& grid, bool weig
 }
 
 template <class Space>
-float TypicalCost<Space>::of(const Space& exec, GraphData<Space>& graph) {
+float TypicalCost<Space>::of(const Space& exec, GraphData& graph) {
   const PoolMagnitudes alone;
   const Census<Space> census(exec, graph.storage, alone);
   const GraphTerms& terms = graph.terms;

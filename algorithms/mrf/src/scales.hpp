@@ -14,9 +14,9 @@ using PoolMagnitudes = std::function<void(Magnitudes&)>;
 template <class Space>
 struct TypicalCost {
   /// This process counts `sites` sites from `first_site` on.
-  static float of(const Space&, GridData<Space>&, bool weighted, std::int64_t first_site,
+  static float of(const Space&, GridData&, bool weighted, std::int64_t first_site,
                   std::int64_t sites, const PoolMagnitudes& pool = {});
-  static float of(const Space&, GraphData<Space>&);
+  static float of(const Space&, GraphData&);
 };
 
 }  // namespace quadriga::detail::mrf

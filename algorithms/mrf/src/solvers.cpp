@@ -12,13 +12,13 @@ std::vector<double> Solvers<Space>::energies(Field<Space>& field,
   const Call call(field.exec, "quadriga::mrf::energies");
   const Sites sites = field.sites;
   const std::int64_t count = labels.extent[0];
-  if (sites.models == 0) fail("mrf: the model is empty");
+  sites.require_some();
   if (labels.extent[1] != sites.height || labels.extent[2] != sites.width)
-    fail("mrf: labels are ", labels.extent[1], " x ", labels.extent[2], "; expected ", sites.height,
-         " x ", sites.width);
+    fail(bad_shape, "mrf: labels are ", labels.extent[1], " x ", labels.extent[2], "; expected ",
+         sites.height, " x ", sites.width);
   if (count % sites.models != 0 || count > max_sites / sites.count())
-    fail("mrf: there are ", count, " labellings; expected a multiple of ", sites.models, ", up to ",
-         max_sites / sites.count());
+    fail(bad_shape, "mrf: there are ", count, " labellings; expected a multiple of ", sites.models,
+         ", up to ", max_sites / sites.count());
 
   Scratch scratch(field.exec, field.workspace);
   const auto packed = scratch.template take<Index>(count * sites.count());
@@ -29,9 +29,7 @@ std::vector<double> Solvers<Space>::energies(Field<Space>& field,
   check_labels(field, "labels", packed);
   const auto on_device = scratch.template take<double>(count);
   measure(field, packed, take_sums(field.exec, scratch, count), on_device.data);
-  std::vector<double> energies(count);
-  copy_to_host(field.exec, energies.data(), on_device.data, count);
-  return energies;
+  return to_host(field.exec, on_device);
 }
 
 #define QUADRIGA_INSTANTIATE(Space) template struct Solvers<Space>;

@@ -2,7 +2,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstddef>
-#include <quadriga/backends/spaces.hpp>
+#include <quadriga/backends/runtime.hpp>
 #include <vector>
 
 namespace quadriga {
@@ -40,10 +40,23 @@ class Workspace {
   };
 
   std::vector<Kokkos::View<unsigned char*, typename Space::memory_space>> blocks_;
-  Kokkos::View<unsigned char*, typename detail::StagingMemory<Space>::type> staging_;
+  Kokkos::View<unsigned char*, typename detail::SpaceTraits<Space>::Staging> staging_;
   Cursor cursor_;
   std::size_t peak_bytes_lent_ = 0;
   int open_scopes_ = 0;
 };
 
+namespace detail {
+
+/// The one-call form of an entry point: calls fill(result, workspace) on new ones, and waits.
+template <class Result, class Space, class Fill>
+Result in_one_call(const Space& exec, const Fill& fill) {
+  Result result;
+  Workspace<Space> workspace;
+  fill(result, workspace);
+  fence(exec, "quadriga::one_call");
+  return result;
+}
+
+}  // namespace detail
 }  // namespace quadriga

@@ -53,7 +53,7 @@ Affine set_intrinsics(Camera& camera, const Numbers& matrix, const std::string& 
 void set_distortion(Camera& camera, CameraModel model, const Numbers& coefficients,
                     const std::string& place) {
   require_finite(coefficients, place);
-  const std::size_t room = model == CameraModel::fisheye ? 4 : 8;
+  const auto room = static_cast<std::size_t>(coefficient_count(model));
   bool is_distorted = model == CameraModel::fisheye;
   for (std::size_t k = 0; k < coefficients.size(); ++k) {
     if (coefficients[k] == 0) continue;

@@ -6,7 +6,7 @@
 
 namespace quadriga::io::detail {
 
-using quadriga::detail::Affine;
+using quadriga::Affine;
 using quadriga::detail::fail;
 using Numbers = std::vector<double>;
 

@@ -1,7 +1,6 @@
 // Finds an OpenGM model's datasets in an HDF5 file.
-#include <quadriga/io/detail/opengm.hpp>
 #include <quadriga/error.hpp>
-
+#include <quadriga/io/detail/opengm.hpp>
 
 #ifndef QUADRIGA_HAS_HDF5
 

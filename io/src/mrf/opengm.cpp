@@ -1,11 +1,11 @@
 // The meaning of an OpenGM 2 model's datasets.
 
-#include <quadriga/io/detail/opengm.hpp>
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <map>
 #include <quadriga/error.hpp>
+#include <quadriga/io/detail/opengm.hpp>
 #include <quadriga/mrf/options.hpp>
 
 #include "builder.hpp"

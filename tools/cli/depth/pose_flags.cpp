@@ -45,7 +45,7 @@ std::vector<double> counters(const std::vector<std::vector<double>>& names) {
   return column;
 }
 
-bool is_identity(const detail::Affine& pose) {
+bool is_identity(const Affine& pose) {
   for (int k = 0; k < 12; ++k) {
     if (pose.rows[k / 4][k % 4] != (k / 4 == k % 4 ? 1 : 0)) return false;
   }

@@ -12,7 +12,7 @@ using support::download_array;
 /// An (n, 3) View of the cloud, which is the cloud itself where the space can read it.
 template <class Space>
 auto points_on(const Space& exec, const io::PointCloud& cloud) {
-  using Points = detail::ResultView<const float**, Space>;
+  using Points = ResultView<const float**, Space>;
   if constexpr (detail::is_gpu<Space>) {
     return Points(support::upload(exec, cloud.points, cloud.size(), 3));
   } else {

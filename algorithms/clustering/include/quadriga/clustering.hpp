@@ -3,9 +3,7 @@
 
 #include <quadriga/clustering_types.hpp>
 #include <quadriga/detail/clustering_inputs.hpp>
-#include <quadriga/detail/result_storage.hpp>
-#include <quadriga/error.hpp>
-#include <quadriga/workspace.hpp>
+#include <quadriga/result.hpp>
 
 namespace quadriga {
 
@@ -25,11 +23,7 @@ class Cells {
     static_assert(detail::is_view_of<Space, Values, 1, float, double>(),
                   "quadriga: cell values must be a rank-1 View of float or double that the "
                   "execution space can read");
-    if constexpr (std::is_same_v<detail::ValueOf<Values>, float>) {
-      arrays_.value = detail::as_input(value);
-    } else {
-      arrays_.wide_value = detail::as_input(value);
-    }
+    arrays_.value = detail::describe(value);
   }
 
   /// Gives each cell a time, in ticks.
@@ -64,7 +58,11 @@ class Cells {
     return *this;
   }
 
-  const detail::CellArrays& arrays() const { return arrays_; }
+  template <class Caller>
+  const detail::CellArrays& arrays(const Caller&) const {
+    detail::require_same_memory<Caller, Space>();
+    return arrays_;
+  }
 
  private:
   template <class View>
@@ -79,62 +77,52 @@ class Cells {
 };
 
 /// Clusters are numbered by their smallest cell: by module, then channel1, channel0 and time.
-template <class Space>
-struct Clusters {
-  detail::ResultView<std::int32_t*, Space> labels;  ///< For each input cell; or no_cluster.
-  detail::ResultView<Measurement*, Space> measurements;
-  detail::ResultView<std::int32_t*, Space> count;  ///< One element: the number of clusters.
+template <class Memory>
+struct BasicClusters {
+  ResultView<std::int32_t*, Memory> labels;  ///< For each input cell; or no_cluster.
+  ResultView<Measurement*, Memory> measurements;
+  ResultView<std::int32_t*, Memory> count;  ///< One element: the number of clusters.
   detail::ResultStorage storage;
 };
+template <class Space>
+using Clusters = BasicClusters<typename Space::memory_space>;
 
 /// As Clusters, with a pixel's column as channel0 and its row as channel1.
-template <class Space>
-struct ImageClusters {
-  detail::ResultView<std::int32_t**, Space> labels;  ///< (height, width); or no_cluster.
-  detail::ResultView<Measurement*, Space> measurements;
+template <class Memory>
+struct BasicImageClusters {
+  ResultView<std::int32_t**, Memory> labels;  ///< (height, width); or no_cluster.
+  ResultView<Measurement*, Memory> measurements;
   detail::ResultStorage storage;
 };
+template <class Space>
+using ImageClusters = BasicImageClusters<typename Space::memory_space>;
 
 /// The members of cluster c are cells[offsets[c] .. offsets[c + 1]), in increasing order.
-template <class Space>
-struct ClusterMembers {
-  detail::ResultView<std::int32_t*, Space> offsets;
-  detail::ResultView<std::int32_t*, Space> cells;  ///< Positions in the (row-major) labels.
+template <class Memory>
+struct BasicClusterMembers {
+  ResultView<std::int32_t*, Memory> offsets;
+  ResultView<std::int32_t*, Memory> cells;  ///< Positions in the (row-major) labels.
   detail::ResultStorage storage;
 };
-
 template <class Space>
-struct Spacepoints {
-  detail::ResultView<double* [3], Space> positions;
-  detail::ResultView<std::int32_t*, Space> measurements;  ///< The one behind each spacepoint.
+using ClusterMembers = BasicClusterMembers<typename Space::memory_space>;
+
+template <class Memory>
+struct BasicSpacepoints {
+  ResultView<double* [3], Memory> positions;
+  ResultView<std::int32_t*, Memory> measurements;  ///< The one behind each spacepoint.
   detail::ResultStorage storage;
 };
-
-/// Finds and measures the clusters of cells in any order; sorted cells are faster. Waits once for
-/// the number of clusters (unsorted: three times); the result is ready in the order of `exec`.
 template <class Space>
-void find_clusters(const Space& exec, const Cells<Space>& cells, Clusters<Space>& result,
-                   const ClusterOptions& options, Workspace<Space>& workspace);
-
-template <class Space>
-Clusters<Space> find_clusters(const Space& exec, const Cells<Space>& cells,
-                              const ClusterOptions& options = {}) {
-  Clusters<Space> result;
-  Workspace<Space> workspace;
-  find_clusters(exec, cells, result, options, workspace);
-  return result;
-}
-
-/// As find_clusters for sorted cells, but never waits for a device. `result.measurements` gets a
-/// row for each cell, of which the first `result.count(0)` are written. That count is -1 if the
-/// cells were unsorted or bad: find_clusters then sorts them or says what is wrong.
-template <class Space>
-void enqueue_clusters(const Space& exec, const Cells<Space>& cells, Clusters<Space>& result,
-                      const ClusterOptions& options, Workspace<Space>& workspace);
+using Spacepoints = BasicSpacepoints<typename Space::memory_space>;
 
 namespace detail {
+
 template <class Space>
-void cluster_pixels(const Space& exec, const PixelArray& image, ImageClusters<Space>& result,
+void cluster_cells(const Space& exec, const CellArrays& cells, Clusters<Space>& result,
+                   const ClusterOptions& options, bool may_wait, Workspace<Space>& workspace);
+template <class Space>
+void cluster_pixels(const Space& exec, const ArrayRef<2>& image, ImageClusters<Space>& result,
                     const ClusterOptions& options, Workspace<Space>& workspace);
 
 template <class Space>
@@ -147,54 +135,81 @@ void place_measurements(const Space& exec, Span<const Measurement> measurements,
                         Workspace<Space>& workspace);
 }  // namespace detail
 
+/// Finds and measures the clusters of cells in any order; sorted cells are faster. Waits once for
+/// the number of clusters (unsorted: three times); the result is ready in the order of `exec`.
+template <class Space, class Maker>
+void find_clusters(const Space& exec, const Cells<Maker>& cells, Clusters<Space>& result,
+                   const ClusterOptions& options, Workspace<Space>& workspace) {
+  detail::cluster_cells(exec, cells.arrays(exec), result, options, true, workspace);
+}
+
+template <class Space, class Maker>
+Clusters<Space> find_clusters(const Space& exec, const Cells<Maker>& cells,
+                              const ClusterOptions& options = {}) {
+  return detail::in_one_call<Clusters<Space>>(exec, [&](auto& result, auto& workspace) {
+    find_clusters(exec, cells, result, options, workspace);
+  });
+}
+
+/// As find_clusters for sorted cells, but never waits for a device. `result.measurements` gets a
+/// row for each cell, of which the first `result.count(0)` are written. That count is -1 if the
+/// cells were unsorted or bad: find_clusters then sorts them or says what is wrong.
+template <class Space, class Maker>
+void enqueue_clusters(const Space& exec, const Cells<Maker>& cells, Clusters<Space>& result,
+                      const ClusterOptions& options, Workspace<Space>& workspace) {
+  detail::cluster_cells(exec, cells.arrays(exec), result, options, false, workspace);
+}
+
 /// Clusters the pixels of a (height, width) View that are neither 0, NaN nor below
 /// `options.min_value`. Waits twice, for the numbers of such pixels and of clusters.
 template <class Space, class Image>
 void find_image_clusters(const Space& exec, const Image& image, ImageClusters<Space>& result,
                          const ClusterOptions& options, Workspace<Space>& workspace) {
-  detail::cluster_pixels(exec, detail::PixelArray::from<Space>(image), result, options, workspace);
+  static_assert(detail::is_view_of<Space, Image, 2, bool, std::uint8_t, std::uint16_t, std::int32_t,
+                                   float, double>(),
+                "quadriga: an image must be a (height, width) View of bool, uint8_t, uint16_t, "
+                "int32_t, float or double that the execution space can read");
+  detail::cluster_pixels(exec, detail::describe(image), result, options, workspace);
 }
 
 template <class Space, class Image>
 ImageClusters<Space> find_image_clusters(const Space& exec, const Image& image,
                                          const ClusterOptions& options = {}) {
-  ImageClusters<Space> result;
-  Workspace<Space> workspace;
-  find_image_clusters(exec, image, result, options, workspace);
-  return result;
+  return detail::in_one_call<ImageClusters<Space>>(exec, [&](auto& result, auto& workspace) {
+    find_image_clusters(exec, image, result, options, workspace);
+  });
 }
 
 /// Lists the cells of each cluster of a Clusters, ImageClusters or Components. Waits for the sizes.
-template <class Space, template <class> class Labelled>
-void list_members(const Space& exec, const Labelled<Space>& clusters,
-                  ClusterMembers<Space>& members, Workspace<Space>& workspace) {
+template <class Space, class Labelled>
+void list_members(const Space& exec, const Labelled& clusters, ClusterMembers<Space>& members,
+                  Workspace<Space>& workspace) {
+  detail::require_same_memory<Space, decltype(clusters.labels)>();
   detail::list_members<Space>(exec, detail::as_span(clusters.labels), members, workspace);
 }
 
-template <class Space, template <class> class Labelled>
-ClusterMembers<Space> list_members(const Space& exec, const Labelled<Space>& clusters) {
-  ClusterMembers<Space> members;
-  Workspace<Space> workspace;
-  list_members(exec, clusters, members, workspace);
-  return members;
+template <class Space, class Labelled>
+ClusterMembers<Space> list_members(const Space& exec, const Labelled& clusters) {
+  return detail::in_one_call<ClusterMembers<Space>>(exec, [&](auto& members, auto& workspace) {
+    list_members(exec, clusters, members, workspace);
+  });
 }
 
 /// Places the two-dimensional measurements of find_clusters in the detector, by the geometry of
 /// `cells`. Waits for their number.
-template <class Space>
-void make_spacepoints(const Space& exec, const Cells<Space>& cells, const Clusters<Space>& clusters,
+template <class Space, class Maker>
+void make_spacepoints(const Space& exec, const Cells<Maker>& cells, const Clusters<Space>& clusters,
                       Spacepoints<Space>& result, Workspace<Space>& workspace) {
   detail::place_measurements<Space>(exec, detail::as_span(clusters.measurements),
-                                    cells.arrays().geometry, result, workspace);
+                                    cells.arrays(exec).geometry, result, workspace);
 }
 
-template <class Space>
-Spacepoints<Space> make_spacepoints(const Space& exec, const Cells<Space>& cells,
+template <class Space, class Maker>
+Spacepoints<Space> make_spacepoints(const Space& exec, const Cells<Maker>& cells,
                                     const Clusters<Space>& clusters) {
-  Spacepoints<Space> result;
-  Workspace<Space> workspace;
-  make_spacepoints(exec, cells, clusters, result, workspace);
-  return result;
+  return detail::in_one_call<Spacepoints<Space>>(exec, [&](auto& result, auto& workspace) {
+    make_spacepoints(exec, cells, clusters, result, workspace);
+  });
 }
 
 }  // namespace quadriga

@@ -1,10 +1,7 @@
 // Connected components of a graph in compressed row storage.
 #pragma once
 
-#include <quadriga/detail/clustering_inputs.hpp>
-#include <quadriga/detail/result_storage.hpp>
-#include <quadriga/error.hpp>
-#include <quadriga/workspace.hpp>
+#include <quadriga/result.hpp>
 
 namespace quadriga {
 
@@ -20,17 +17,28 @@ template <class RowMap, class Entries>
 CrsGraph(RowMap, Entries) -> CrsGraph<RowMap, Entries>;
 
 /// Components are numbered by their smallest vertex.
-template <class Space>
-struct Components {
-  detail::ResultView<std::int32_t*, Space> labels;  ///< For each vertex.
+template <class Memory>
+struct BasicComponents {
+  ResultView<std::int32_t*, Memory> labels;  ///< For each vertex.
   std::int32_t count = 0;
   detail::ResultStorage storage;
 };
+template <class Space>
+using Components = BasicComponents<typename Space::memory_space>;
 
 namespace detail {
 template <class Space>
-void label_graph(const Space& exec, const IntegerArray& row_map, const IntegerArray& entries,
+void label_graph(const Space& exec, const ArrayRef<1>& row_map, const ArrayRef<1>& entries,
                  Components<Space>& result, Workspace<Space>& workspace);
+
+template <class Space, class View>
+ArrayRef<1> as_integers(const View& view) {
+  static_assert(is_view_of<Space, View, 1, int, unsigned, long, unsigned long, long long,
+                           unsigned long long>(),
+                "quadriga: a graph's row map and entries must be rank-1 Views of 32- or 64-bit "
+                "integers that the execution space can read");
+  return describe(view);
+}
 
 template <class Graph>
 auto pattern_of(const Graph& graph) -> decltype(static_cast<void>(graph.row_map), graph) {
@@ -49,16 +57,15 @@ template <class Space, class Graph>
 void find_components(const Space& exec, const Graph& graph, Components<Space>& result,
                      Workspace<Space>& workspace) {
   const auto& pattern = detail::pattern_of(graph);
-  detail::label_graph(exec, detail::IntegerArray::from<Space>(pattern.row_map),
-                      detail::IntegerArray::from<Space>(pattern.entries), result, workspace);
+  detail::label_graph(exec, detail::as_integers<Space>(pattern.row_map),
+                      detail::as_integers<Space>(pattern.entries), result, workspace);
 }
 
 template <class Space, class Graph>
 Components<Space> find_components(const Space& exec, const Graph& graph) {
-  Components<Space> result;
-  Workspace<Space> workspace;
-  find_components(exec, graph, result, workspace);
-  return result;
+  return detail::in_one_call<Components<Space>>(exec, [&](auto& result, auto& workspace) {
+    find_components(exec, graph, result, workspace);
+  });
 }
 
 }  // namespace quadriga

@@ -24,6 +24,9 @@ struct Camera {
   double distortion[8] = {};
 };
 
+/// How many entries of Camera::distortion the model takes. The others must be 0.
+int coefficient_count(CameraModel model);
+
 /// A full circle, with z in the middle column, between two elevations in radians.
 Camera equirectangular_camera(std::int32_t width, std::int32_t height, double lowest_elevation,
                               double highest_elevation);

@@ -8,45 +8,45 @@
 
 namespace quadriga {
 
-template <class Space>
-struct DepthImage {
-  detail::ResultView<float**, Space> depth;  ///< (height, width); 0 where empty.
+template <class Memory>
+struct BasicDepthImage {
+  ResultView<float**, Memory> depth;  ///< (height, width); 0 where empty.
   /// The point seen in each pixel, or no_point; of points whose `depth` would be the same float,
   /// the one with the lowest index. Empty without RenderOptions::with_index.
-  detail::ResultView<std::int32_t**, Space> index;
+  ResultView<std::int32_t**, Memory> index;
   std::int64_t index_limit = 0;  ///< All indices are below this.
   detail::ResultStorage storage;
 };
-
 template <class Space>
-struct UnprojectedPoints {
-  detail::ResultView<double* [3], Space> points;    ///< In the world.
-  detail::ResultView<std::int32_t*, Space> pixels;  ///< row * width + column; increasing.
+using DepthImage = BasicDepthImage<typename Space::memory_space>;
+
+template <class Memory>
+struct BasicUnprojectedPoints {
+  ResultView<double* [3], Memory> points;    ///< In the world.
+  ResultView<std::int32_t*, Memory> pixels;  ///< row * width + column; increasing.
   detail::ResultStorage storage;
 };
+template <class Space>
+using UnprojectedPoints = BasicUnprojectedPoints<typename Space::memory_space>;
 
 namespace detail {
-template <class Space, class Source>
-PointSource source_of(const Space& exec, const Source& source) {
-  if constexpr (std::is_same_v<Source, Cloud<Space>> || std::is_same_v<Source, ScanWindow<Space>> ||
-                std::is_same_v<Source, PointMap<Space>>) {
-    return source.source();
-  } else {
-    return Cloud(exec, source).source();
-  }
-}
+/// The bits of the nearest depth in each pixel, before filtering; all ones if it is empty.
+using NearestDepths = std::vector<std::uint32_t>;
 
+/// For one share of a cloud, an empty `nearest` is filled from that share. A full one, the minimum
+/// of all shares', is what the occlusion filter judges by.
 template <class Space>
 void render(const Space& exec, const PointSource& source, const Viewpoint& viewpoint,
-            DepthImage<Space>& image, const RenderOptions& options, Workspace<Space>& workspace);
+            DepthImage<Space>& image, const RenderOptions& options, Workspace<Space>& workspace,
+            NearestDepths* nearest = nullptr);
 
 template <class Space>
-void unproject(const Space& exec, const RealArray<2>& depth, const Viewpoint& viewpoint,
+void unproject(const Space& exec, const ArrayRef<2>& depth, const Viewpoint& viewpoint,
                UnprojectedPoints<Space>& result, DepthKind kind, Workspace<Space>& workspace);
 
 template <class Space>
-void deskew(const Space& exec, const PointArray& points, const RealArray<1>& times,
-            const Sweep& sweep, const WritablePoints& output);
+void deskew(const Space& exec, const PointArray& points, const ArrayRef<1>& times,
+            const Sweep& sweep, const PointArray& output);
 
 template <class T>
 struct GatherAttributes {
@@ -82,7 +82,7 @@ void render_depth(const Space& exec, const Source& source, const std::vector<Vie
   for (std::size_t k = 0; k < images.size(); ++k) {
     for (std::size_t j = 0; j < k; ++j) {
       if (detail::overlap(detail::as_span(images[j].depth), detail::as_span(images[k].depth)))
-        detail::fail("render_depth: images ", j, " and ", k,
+        detail::fail(detail::Cause{ErrorCode::overlap}, "render_depth: images ", j, " and ", k,
                      " overlap in memory; each viewpoint needs its own");
     }
   }
@@ -93,10 +93,9 @@ void render_depth(const Space& exec, const Source& source, const std::vector<Vie
 template <class Space, class Source>
 DepthImage<Space> render_depth(const Space& exec, const Source& source, const Viewpoint& viewpoint,
                                const RenderOptions& options = {}) {
-  DepthImage<Space> image;
-  Workspace<Space> workspace;
-  render_depth(exec, source, viewpoint, image, options, workspace);
-  return image;
+  return detail::in_one_call<DepthImage<Space>>(exec, [&](auto& image, auto& workspace) {
+    render_depth(exec, source, viewpoint, image, options, workspace);
+  });
 }
 
 /// Looks up an attribute of the point in each pixel: (n) into (height, width), or (n, channels)
@@ -115,15 +114,15 @@ void gather_attributes(const Space& exec, const DepthImage<Space>& image,
   const auto to = as_output(output);
   const auto index = as_input(image.index);
   if (image.index.size() != image.depth.size())
-    fail("gather_attributes: the image was rendered without with_index");
+    fail(bad_argument, "gather_attributes: the image was rendered without with_index");
   if (from.extent[0] < image.index_limit)
-    fail("gather_attributes: there are ", from.extent[0], " attributes for ", image.index_limit,
-         " points");
+    fail(bad_shape, "gather_attributes: there are ", from.extent[0], " attributes for ",
+         image.index_limit, " points");
   const std::int64_t channels = rank == 2 ? from.extent[rank - 1] : 1;
   if (to.extent[0] != index.extent[0] || to.extent[1] != index.extent[1] ||
       (rank == 2 && to.extent[rank] != channels)) {
-    fail("gather_attributes: the output must be ", index.extent[0], " x ", index.extent[1], " x ",
-         channels);
+    fail(bad_shape, "gather_attributes: the output must be ", index.extent[0], " x ",
+         index.extent[1], " x ", channels);
   }
   require_disjoint("gather_attributes: the output", to, "the attributes", from);
   require_disjoint("gather_attributes: the output", to, "the index image", index);
@@ -145,16 +144,15 @@ void unproject(const Space& exec, const Depth& depth, const Viewpoint& viewpoint
   static_assert(detail::is_view_of<Space, Depth, 2, float, double>(),
                 "quadriga: depth must be a (height, width) View of float or double that the "
                 "execution space can read");
-  detail::unproject(exec, detail::RealArray<2>::from(depth), viewpoint, result, kind, workspace);
+  detail::unproject(exec, detail::describe(depth), viewpoint, result, kind, workspace);
 }
 
 template <class Space, class Depth>
 UnprojectedPoints<Space> unproject(const Space& exec, const Depth& depth,
                                    const Viewpoint& viewpoint, DepthKind kind = DepthKind::z) {
-  UnprojectedPoints<Space> result;
-  Workspace<Space> workspace;
-  unproject(exec, depth, viewpoint, result, kind, workspace);
-  return result;
+  return detail::in_one_call<UnprojectedPoints<Space>>(exec, [&](auto& result, auto& workspace) {
+    unproject(exec, depth, viewpoint, result, kind, workspace);
+  });
 }
 
 /// Moves each point from the sensor's frame at its own time into the frame at `sweep.end`, for
@@ -169,8 +167,8 @@ void deskew(const Space& exec, const Points& points, const Times& times, const S
                     !std::is_const_v<typename Output::value_type>,
                 "quadriga: times must be an (n) View and the output a writable (n, 3) View, of "
                 "float or double, that the execution space can reach");
-  detail::deskew(exec, detail::as_points<Space>(points), detail::RealArray<1>::from(times), sweep,
-                 detail::WritablePoints::from(output));
+  detail::deskew(exec, detail::as_points<Space>(points), detail::describe(times), sweep,
+                 detail::describe(output));
 }
 
 }  // namespace quadriga

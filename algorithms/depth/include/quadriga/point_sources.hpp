@@ -2,31 +2,29 @@
 #pragma once
 
 #include <quadriga/detail/point_source.hpp>
-#include <quadriga/detail/result_storage.hpp>
-#include <quadriga/error.hpp>
-#include <quadriga/workspace.hpp>
+#include <quadriga/result.hpp>
 
 namespace quadriga {
 
 /// Points stored relative to an origin, so that floats keep their precision far from the world's.
 /// It refers to the View and does not keep it alive.
 template <class Space>
-class Cloud {
+class Cloud : public detail::PointStore {
  public:
+  using memory_space = typename Space::memory_space;
+
   template <class Points>
-  Cloud(const Space&, const Points& points, const Position& origin = {})
-      : source_{detail::as_points<Space>(points), origin, {}, {}, {}} {}
-
-  const detail::PointSource& source() const { return source_; }
-
- private:
-  detail::PointSource source_;
+  Cloud(const Space&, const Points& points, const Position& origin = {}) {
+    source_ = {detail::as_points<Space>(points), origin, {}, {}, {}};
+  }
 };
 
 /// The latest scans of a moving sensor, kept as floats in its own frame, each with its pose.
 template <class Space>
-class ScanWindow {
+class ScanWindow : public detail::PointStore {
  public:
+  using memory_space = typename Space::memory_space;
+
   /// Room for `scans` scans of up to `points_per_scan` points. Does not block.
   ScanWindow(const Space& exec, std::int64_t scans, std::int64_t points_per_scan);
   ScanWindow(ScanWindow&&) noexcept = default;
@@ -40,41 +38,37 @@ class ScanWindow {
   }
 
   /// The number of scans that it holds.
-  std::int32_t size() const { return size_; }
-
-  detail::PointSource source() const;
+  std::int32_t size() const { return static_cast<std::int32_t>(source_.scans.size); }
 
  private:
   std::int32_t push_array(const Space& exec, const detail::PointArray& points,
                           const WorldFromSensor& pose);
 
-  detail::ResultView<float* [3], Space> points_;
-  detail::ResultView<detail::Scan*, Space> scans_;
-  std::int32_t size_ = 0;
+  ResultView<float* [3], Space> points_;
+  ResultView<detail::Scan*, Space> scans_;
   std::int32_t next_ = 0;
 };
 
 /// A copy of a large cloud, arranged so that rendering skips what the camera cannot see. Its
 /// images, indices included, have the same bits as the cloud's.
 template <class Space>
-class PointMap {
+class PointMap : public detail::PointStore {
  public:
+  using memory_space = typename Space::memory_space;
+
   /// Sorts the points, for which it borrows 20 bytes each. Blocks.
   template <class Points>
-  PointMap(const Space& exec, const Points& points, const Position& origin = {}) : origin_(origin) {
+  PointMap(const Space& exec, const Points& points, const Position& origin = {}) {
     build(exec, detail::as_points<Space>(points));
+    source_.origin = origin;
   }
-
-  detail::PointSource source() const;
 
  private:
   void build(const Space& exec, const detail::PointArray& points);
 
-  Position origin_;
-  detail::ResultView<float* [3], Space> narrow_points_;  // one of the two is empty
-  detail::ResultView<double* [3], Space> wide_points_;
-  detail::ResultView<detail::Index*, Space> indices_;
-  detail::ResultView<detail::ChunkBox*, Space> boxes_;
+  ResultView<std::byte*, Space> points_;  // of the input's type
+  ResultView<detail::Index*, Space> indices_;
+  ResultView<detail::Bounds<3>*, Space> boxes_;
 };
 
 }  // namespace quadriga

@@ -14,11 +14,12 @@ struct Camera;  ///< x to the right, y down, z forward.
 
 using Position = std::array<double, 3>;
 
-namespace detail {
 /// The rows of [R | t].
 struct Affine {
   double rows[3][4] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
 };
+
+namespace detail {
 
 Affine compose(const Affine& second, const Affine& first);
 Affine invert(const Affine& transform);
@@ -29,7 +30,7 @@ Affine from_quaternion(const std::array<double, 4>& xyzw, const Position& transl
 /// Takes coordinates in `From` to coordinates in `To`: R p + t. The identity by default.
 template <class To, class From>
 struct Transform {
-  detail::Affine matrix;  ///< matrix.rows[i][j] is an entry of [R | t].
+  Affine matrix;  ///< matrix.rows[i][j] is an entry of [R | t].
 
   /// From the 12 entries of [R | t], row by row, as KITTI lists them.
   static Transform from_rows(const std::array<double, 12>& entries) {

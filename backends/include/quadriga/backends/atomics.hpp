@@ -57,6 +57,16 @@ struct Atomic {
     }
   }
 
+  /// As min and max, for a value that most threads would leave as it is.
+  template <class T>
+  QUADRIGA_INLINE static void lower(T* address, Value<T> value) {
+    if (value < load(address)) min(address, value);
+  }
+  template <class T>
+  QUADRIGA_INLINE static void raise(T* address, Value<T> value) {
+    if (value > load(address)) max(address, value);
+  }
+
   template <class T>
   QUADRIGA_INLINE static T bit_or(T* address, Value<T> value) {
     if constexpr (is_concurrent<Space>) {

@@ -2,6 +2,23 @@
 #pragma once
 
 #include <Kokkos_Macros.hpp>
+#include <quadriga/backends/config.hpp>
+
+/// Defined while code is compiled for a device.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
+#define QUADRIGA_DEVICE_PASS
+#endif
+
+/// Which folders of overrides apply.
+#if QUADRIGA_ENABLE_OVERRIDES && defined(KOKKOS_ENABLE_CUDA)
+#define QUADRIGA_OVERRIDES_CUDA
+#endif
+#if QUADRIGA_ENABLE_OVERRIDES && defined(__x86_64__) && !defined(QUADRIGA_DEVICE_PASS)
+#define QUADRIGA_OVERRIDES_X86
+#if defined(__AVX2__) && defined(__FMA__)
+#define QUADRIGA_OVERRIDES_AVX2
+#endif
+#endif
 
 /// A kernel helper that must be inlined.
 #define QUADRIGA_INLINE KOKKOS_FORCEINLINE_FUNCTION
@@ -11,6 +28,13 @@
 #define QUADRIGA_COLD KOKKOS_FUNCTION inline __noinline__
 #else
 #define QUADRIGA_COLD [[gnu::noinline]] inline
+#endif
+
+/// Before a helper's template, if the host may pass it a function that a device cannot call.
+#ifdef __NVCC__
+#define QUADRIGA_CALLS_EITHER_SIDE _Pragma("nv_exec_check_disable")
+#else
+#define QUADRIGA_CALLS_EITHER_SIDE
 #endif
 
 #define QUADRIGA_RESTRICT __restrict__
@@ -26,9 +50,20 @@
 #define QUADRIGA_UNROLL _Pragma("GCC unroll 16")
 #endif
 
-/// Keeps the next loop rolled, so that rare device code stays small.
-#ifdef __CUDA_ARCH__
-#define QUADRIGA_NO_UNROLL _Pragma("unroll 1")
+/// Unrolls the next loop this many times on a device. Once keeps rare device code small.
+#ifdef QUADRIGA_DEVICE_PASS
+#define QUADRIGA_PRAGMA(text) _Pragma(#text)
+#define QUADRIGA_UNROLL_BY(times) QUADRIGA_PRAGMA(unroll times)
 #else
-#define QUADRIGA_NO_UNROLL
+#define QUADRIGA_UNROLL_BY(times)
 #endif
+#define QUADRIGA_NO_UNROLL QUADRIGA_UNROLL_BY(1)
+
+// Each function in `portable` runs everywhere. A header of overrides may declare it in `native`
+// too, and native::f is then that one.
+namespace quadriga::detail {
+namespace portable {}
+namespace native {
+using namespace portable;
+}
+}  // namespace quadriga::detail

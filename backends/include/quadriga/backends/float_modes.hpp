@@ -1,32 +1,19 @@
 // A thread's floating-point state: rounding, flushing, traps and exception flags.
 #pragma once
 
-#if defined(__x86_64__)
-
-namespace quadriga::detail {
-
-// Floats and doubles obey one register. <cfenv> also handles the x87's state, which is slow.
-using FloatModes = unsigned;
-
-/// Returns the state that it replaced.
-inline FloatModes enter_default_modes() {
-  const FloatModes before = __builtin_ia32_stmxcsr();
-  __builtin_ia32_ldmxcsr(0x1F80);  // every exception masked, and all else clear
-  return before;
-}
-
-inline void restore_modes(FloatModes modes) { __builtin_ia32_ldmxcsr(modes); }
-
-}  // namespace quadriga::detail
-
-#else
-
 #include <cfenv>
+#include <quadriga/backends/compiler.hpp>
+
+#if QUADRIGA_ENABLE_OVERRIDES && defined(__x86_64__)
+#include <quadriga/backends/x86/float_modes.hpp>
+#endif
 
 namespace quadriga::detail {
+namespace portable {
 
 using FloatModes = std::fenv_t;
 
+/// Returns the state that it replaced.
 inline FloatModes enter_default_modes() {
   FloatModes before;
   std::fegetenv(&before);
@@ -36,6 +23,8 @@ inline FloatModes enter_default_modes() {
 
 inline void restore_modes(const FloatModes& modes) { std::fesetenv(&modes); }
 
-}  // namespace quadriga::detail
+}  // namespace portable
 
-#endif
+using native::FloatModes, native::enter_default_modes, native::restore_modes;
+
+}  // namespace quadriga::detail

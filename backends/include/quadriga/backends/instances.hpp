@@ -8,11 +8,14 @@ namespace quadriga::detail {
 
 /// Whether two host threads may each drive an instance from two_instances at the same time.
 template <class Space>
-inline constexpr bool has_independent_instances = KOKKOS_VERSION >= 40400;
+inline constexpr bool has_independent_instances = KOKKOS_VERSION >= 40400 &&
+                                                  std::string_view(SpaceTraits<Space>::name) !=
+                                                      "threads";
 
 template <class Space>
 bool can_partition() {
-  return has_independent_instances<Space> && (Space().concurrency() > 1 || !is_concurrent<Space>);
+  return has_independent_instances<Space> &&
+         (Space().concurrency() > 1 || !SpaceTraits<Space>::is_concurrent);
 }
 
 /// Two instances that share the space's resources, or the default one twice.

@@ -50,35 +50,25 @@ QUADRIGA_INLINE To bit_cast(From from) {
   return to;
 }
 
+QUADRIGA_INLINE int popcount(std::uint64_t value) { return __builtin_popcountll(value); }
+
 /// The number of bits needed to hold `value`; 0 for 0.
 QUADRIGA_INLINE int bit_width(std::uint64_t value) {
-#ifdef __CUDA_ARCH__
-  return 64 - __clzll(static_cast<long long>(value));
-#else
   return value == 0 ? 0 : 64 - __builtin_clzll(value);
-#endif
 }
 
 /// The position of the lowest set bit; `value` must not be 0.
 QUADRIGA_INLINE int lowest_bit(std::uint64_t value) {
-#ifdef __CUDA_ARCH__
-  return __ffsll(static_cast<long long>(value)) - 1;
+#ifdef QUADRIGA_DEVICE_PASS  // nvcc lacks the builtin
+  return popcount(~value & (value - 1));
 #else
   return __builtin_ctzll(value);
 #endif
 }
 
-QUADRIGA_INLINE int popcount(std::uint64_t value) {
-#ifdef __CUDA_ARCH__
-  return __popcll(value);
-#else
-  return __builtin_popcountll(value);
-#endif
-}
-
 /// Asks a CPU to start loading `address`. A GPU hides latency with other threads instead.
 QUADRIGA_INLINE void prefetch([[maybe_unused]] const void* address) {
-#ifndef __CUDA_ARCH__
+#ifndef QUADRIGA_DEVICE_PASS
   __builtin_prefetch(address);
 #endif
 }

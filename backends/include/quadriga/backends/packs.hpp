@@ -4,23 +4,24 @@
 
 #include <quadriga/backends/math.hpp>
 
-#if defined(__AVX2__) && defined(__FMA__) && !defined(__CUDA_ARCH__)
-#define QUADRIGA_PACKS_USE_AVX2
-#include <immintrin.h>
+#ifdef QUADRIGA_OVERRIDES_AVX2
+#include <quadriga/backends/x86/avx2.hpp>
 #endif
 
 namespace quadriga::detail {
+namespace portable {
 
-#if defined(__CUDA_ARCH__)  // the device compiler parses host code too, and has no vector types
+#ifdef QUADRIGA_DEVICE_PASS  // a device's compiler parses host code too, and has no vector types
 using FloatPack = float;
 using BitPack = std::uint32_t;
-#elif defined(QUADRIGA_PACKS_USE_AVX2)
-using FloatPack = float __attribute__((vector_size(32)));
-using BitPack = std::uint32_t __attribute__((vector_size(32)));
 #else
 using FloatPack = float __attribute__((vector_size(16)));
 using BitPack = std::uint32_t __attribute__((vector_size(16)));
 #endif
+
+}  // namespace portable
+
+using native::FloatPack, native::BitPack;
 
 template <class Floats>
 inline constexpr int width_of = static_cast<int>(sizeof(Floats)) / 4;
@@ -79,56 +80,36 @@ QUADRIGA_INLINE Floats pack_of(const Value& value) {
   }
 }
 
+namespace portable {
+
 /// a * b + c, rounded once.
 template <class Floats>
 QUADRIGA_INLINE Floats fused(Floats a, Floats b, Floats c) {
-#ifdef QUADRIGA_PACKS_USE_AVX2
-  if constexpr (width_of<Floats> == 8) return _mm256_fmadd_ps(a, b, c);
-#endif
   return pack_of<Floats>([&](int i) { return fmaf(lane_of(a, i), lane_of(b, i), lane_of(c, i)); });
 }
 
 /// The smaller of two numbers; neither may be NaN.
 template <class Floats>
 QUADRIGA_INLINE Floats lesser(Floats a, Floats b) {
-#if defined(__CUDA_ARCH__)
+#ifdef QUADRIGA_DEVICE_PASS  // one instruction there, and a call on a host
   return fminf(a, b);
-#elif defined(QUADRIGA_PACKS_USE_AVX2)
-  if constexpr (width_of<Floats> == 8) return _mm256_min_ps(a, b);
-#endif
-#ifndef __CUDA_ARCH__
+#else
   return a < b ? a : b;
 #endif
 }
 
 /// Turns the square whose row i is row(i) into its columns.
-template <class Row>
-QUADRIGA_INLINE void transpose(const Row& row, FloatPack* columns) {
-#ifdef QUADRIGA_PACKS_USE_AVX2
-  FloatPack pairs[8], quads[8];
-  QUADRIGA_UNROLL
-  for (int i = 0; i < 8; i += 2) {
-    const FloatPack even = row(i), odd = row(i + 1);
-    pairs[i] = _mm256_unpacklo_ps(even, odd);
-    pairs[i + 1] = _mm256_unpackhi_ps(even, odd);
-  }
-  QUADRIGA_UNROLL
-  for (int i = 0; i < 4; ++i) {
-    const int from = i / 2 * 4 + i % 2;
-    quads[2 * i] = _mm256_shuffle_ps(pairs[from], pairs[from + 2], 0x44);
-    quads[2 * i + 1] = _mm256_shuffle_ps(pairs[from], pairs[from + 2], 0xee);
-  }
-  QUADRIGA_UNROLL
-  for (int i = 0; i < 4; ++i) {
-    columns[i] = _mm256_permute2f128_ps(quads[i], quads[i + 4], 0x20);
-    columns[i + 4] = _mm256_permute2f128_ps(quads[i], quads[i + 4], 0x31);
-  }
-#else
-  FloatPack rows[width_of<FloatPack>];
-  for (int i = 0; i < width_of<FloatPack>; ++i) rows[i] = row(i);
-  for (int j = 0; j < width_of<FloatPack>; ++j)
-    columns[j] = pack_of<FloatPack>([&](int i) { return lane_of(rows[i], j); });
-#endif
+template <class Row, class Floats>
+QUADRIGA_INLINE void transpose(const Row& row, Floats* columns) {
+  Floats rows[width_of<Floats>];
+  for (int i = 0; i < width_of<Floats>; ++i) rows[i] = row(i);
+  for (int j = 0; j < width_of<Floats>; ++j)
+    columns[j] = pack_of<Floats>([&](int i) { return lane_of(rows[i], j); });
 }
+
+}  // namespace portable
+
+using native::fused, native::lesser, native::transpose;
+using portable::fused, portable::lesser;  // an override is for packs alone
 
 }  // namespace quadriga::detail

@@ -1,11 +1,15 @@
-// Two numbers that go through the same arithmetic: one vector register on a CPU.
+// Two numbers that go through the same arithmetic.
 #pragma once
 
 #include <quadriga/backends/math.hpp>
 
-namespace quadriga::detail {
+#ifdef QUADRIGA_OVERRIDES_X86
+#include <quadriga/backends/x86/pair.hpp>
+#endif
 
-#ifdef __CUDA_ARCH__
+namespace quadriga::detail {
+namespace portable {
+
 template <class T>
 struct Pair {
   T lanes[2];
@@ -27,19 +31,10 @@ template <class T>
 QUADRIGA_INLINE Pair<T> max_each(Pair<T> a, Pair<T> b) {
   return {max(a[0], b[0]), max(a[1], b[1])};
 }
-#else
-using IntPair = std::int32_t __attribute__((vector_size(8)));
-using DoublePair = double __attribute__((vector_size(16)));
 
-template <class Pair>
-QUADRIGA_INLINE Pair min_each(Pair a, Pair b) {
-  return a < b ? a : b;
-}
-template <class Pair>
-QUADRIGA_INLINE Pair max_each(Pair a, Pair b) {
-  return a > b ? a : b;
-}
-#endif
+}  // namespace portable
+
+using native::IntPair, native::DoublePair, native::min_each, native::max_each;
 
 QUADRIGA_INLINE DoublePair twice(double value) { return DoublePair{value, value}; }
 

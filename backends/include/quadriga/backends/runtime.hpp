@@ -1,8 +1,10 @@
-// Calls into the Kokkos runtime whose spelling depends on its version.
+// Calls into the Kokkos runtime whose spelling depends on its version, or may come to.
 #pragma once
 
+#include <cstdlib>
 #include <quadriga/backends/spaces.hpp>
 #include <string>
+#include <thread>
 
 namespace quadriga::detail {
 
@@ -14,6 +16,14 @@ void fence(const Space& exec, [[maybe_unused]] const char* label) {
 #else
   exec.fence();
 #endif
+}
+
+/// A policy whose closure travels as a kernel argument: a large one would otherwise wait for the
+/// device's shared constant buffer.
+template <class Policy>
+auto lightweight(const Policy& policy) {
+  return Kokkos::Experimental::require(policy,
+                                       Kokkos::Experimental::WorkItemProperty::HintLightWeight);
 }
 
 /// A profiling region that lasts as long as the object.
@@ -32,6 +42,15 @@ class Region {
   bool open_;
 };
 
+/// Before 3.7 Kokkos sees a reducer's `join` only if its arguments are volatile, and else adds.
+#if KOKKOS_VERSION < 30700
+template <class T>
+using Joined = volatile T;
+#else
+template <class T>
+using Joined = T;
+#endif
+
 inline std::string kokkos_version() {
   return std::to_string(KOKKOS_VERSION / 10000) + "." + std::to_string(KOKKOS_VERSION / 100 % 100) +
          "." + std::to_string(KOKKOS_VERSION % 100);
@@ -39,6 +58,10 @@ inline std::string kokkos_version() {
 
 /// Starts Kokkos for one of the project's programs; 0 threads leaves the choice to Kokkos.
 inline void initialize_kokkos(int threads) {
+#ifdef KOKKOS_ENABLE_THREADS  // which would choose one thread, unless it has hwloc
+  if (threads == 0 && !std::getenv("KOKKOS_NUM_THREADS"))
+    threads = static_cast<int>(std::thread::hardware_concurrency());
+#endif
 #if KOKKOS_VERSION >= 30700
   Kokkos::InitializationSettings settings;
   settings.set_disable_warnings(true);

@@ -1,28 +1,10 @@
-// The execution spaces that the library is compiled for, and what kernels may ask about them.
+// The execution spaces that the library is compiled for, a row of traits each.
 #pragma once
 
 #include <Kokkos_Core.hpp>
+#include <quadriga/backends/compiler.hpp>
+#include <string_view>
 #include <type_traits>
-
-#ifdef KOKKOS_ENABLE_SERIAL
-#define QUADRIGA_WITH_SERIAL(MACRO) MACRO(Kokkos::Serial)
-#else
-#define QUADRIGA_WITH_SERIAL(MACRO)
-#endif
-#ifdef KOKKOS_ENABLE_OPENMP
-#define QUADRIGA_WITH_OPENMP(MACRO) MACRO(Kokkos::OpenMP)
-#else
-#define QUADRIGA_WITH_OPENMP(MACRO)
-#endif
-#ifdef KOKKOS_ENABLE_CUDA
-#define QUADRIGA_WITH_CUDA(MACRO) MACRO(Kokkos::Cuda)
-#else
-#define QUADRIGA_WITH_CUDA(MACRO)
-#endif
-
-/// Expands MACRO(Space) for each enabled space, slowest first.
-#define QUADRIGA_FOR_EACH_SPACE(MACRO) \
-  QUADRIGA_WITH_SERIAL(MACRO) QUADRIGA_WITH_OPENMP(MACRO) QUADRIGA_WITH_CUDA(MACRO)
 
 namespace quadriga::detail {
 
@@ -31,56 +13,80 @@ struct SpaceTraits {
   static constexpr bool is_supported = false;
 };
 
+#define QUADRIGA_SPACE_TRAITS(Space, Name, IsConcurrent, IsGpu, StagingMemory)               \
+  template <>                                                                                \
+  struct SpaceTraits<Space> {                                                                \
+    static constexpr bool is_supported = true, is_concurrent = IsConcurrent, is_gpu = IsGpu; \
+    static constexpr const char* name = Name;                                                \
+    using Staging = StagingMemory; /* the host memory that it copies to and from fastest */  \
+  };
+
 #ifdef KOKKOS_ENABLE_SERIAL
-template <>
-struct SpaceTraits<Kokkos::Serial> {
-  static constexpr bool is_supported = true;
-  static constexpr const char* name = "serial";
-  static constexpr bool is_concurrent = false;
-  static constexpr bool is_gpu = false;
-};
+QUADRIGA_SPACE_TRAITS(Kokkos::Serial, "serial", false, false, Kokkos::HostSpace)
+#define QUADRIGA_WITH_SERIAL(MACRO) MACRO(Kokkos::Serial)
+#else
+#define QUADRIGA_WITH_SERIAL(MACRO)
 #endif
 
-#ifdef KOKKOS_ENABLE_OPENMP
-template <>
-struct SpaceTraits<Kokkos::OpenMP> {
-  static constexpr bool is_supported = true;
-  static constexpr const char* name = "openmp";
-  static constexpr bool is_concurrent = true;
-  static constexpr bool is_gpu = false;
-};
+#if defined(KOKKOS_ENABLE_OPENMP)
+QUADRIGA_SPACE_TRAITS(Kokkos::OpenMP, "openmp", true, false, Kokkos::HostSpace)
+#define QUADRIGA_WITH_POOL(MACRO) MACRO(Kokkos::OpenMP)
+#elif defined(KOKKOS_ENABLE_THREADS)
+QUADRIGA_SPACE_TRAITS(Kokkos::Threads, "threads", true, false, Kokkos::HostSpace)
+#define QUADRIGA_WITH_POOL(MACRO) MACRO(Kokkos::Threads)
+#else
+#define QUADRIGA_WITH_POOL(MACRO)
 #endif
 
-#ifdef KOKKOS_ENABLE_CUDA
-template <>
-struct SpaceTraits<Kokkos::Cuda> {
-  static constexpr bool is_supported = true;
-  static constexpr const char* name = "cuda";
-  static constexpr bool is_concurrent = true;
-  static constexpr bool is_gpu = true;
-};
+#if defined(KOKKOS_ENABLE_CUDA)
+QUADRIGA_SPACE_TRAITS(Kokkos::Cuda, "cuda", true, true, Kokkos::CudaHostPinnedSpace)
+#define QUADRIGA_WITH_GPU(MACRO) MACRO(Kokkos::Cuda)
+#else
+#define QUADRIGA_WITH_GPU(MACRO)
 #endif
 
-/// Whether the space runs very many slow threads, in its own memory, rather than a few fast ones.
+/// Expands MACRO(Space) for each enabled space, slowest first. A Kokkos has at most one pool of
+/// host threads and one GPU.
+#define QUADRIGA_FOR_EACH_SPACE(MACRO) \
+  QUADRIGA_WITH_SERIAL(MACRO) QUADRIGA_WITH_POOL(MACRO) QUADRIGA_WITH_GPU(MACRO)
+
+/// Stands in for the execution space where one thread owns the data, so that atomics are plain.
+struct OneThread {};
+QUADRIGA_SPACE_TRAITS(OneThread, "one thread", false, false, void)
+
+/// Whether the space's threads and memory are a device's, or the host's.
 template <class Space>
 inline constexpr bool is_gpu = SpaceTraits<Space>::is_gpu;
+template <class Space>
+inline constexpr bool is_host = !is_gpu<Space>;
+
+/// A few fast threads, or very many slow ones that move in warps.
+enum class Processor { cpu, gpu };
+inline constexpr int warp_size = 32;
+
+/// The column of the tuning tables that a space runs. A build can give a GPU's to a host space.
+template <class Space>
+inline constexpr Processor processor_of =
+    is_gpu<Space> || std::string_view(SpaceTraits<Space>::name) == QUADRIGA_GPU_SHAPED
+        ? Processor::gpu
+        : Processor::cpu;
+
+/// An entry of a tuning table.
+template <class T>
+constexpr T cpu_or_gpu(Processor processor, T on_cpu, T on_gpu) {
+  return processor == Processor::cpu ? on_cpu : on_gpu;
+}
 
 /// Whether iterations of one kernel can overlap, so that shared writes need atomics.
 template <class Space>
-inline constexpr bool is_concurrent = SpaceTraits<Space>::is_concurrent;
+inline constexpr bool is_concurrent =
+    SpaceTraits<Space>::is_concurrent || processor_of<Space> == Processor::gpu;
 
-/// The host memory that the space copies to and from fastest.
+/// The threads to plan for. A host that runs a GPU's shapes plans as a large GPU does.
 template <class Space>
-struct StagingMemory {
-  using type = Kokkos::HostSpace;
-};
-
-#ifdef KOKKOS_ENABLE_CUDA
-template <>
-struct StagingMemory<Kokkos::Cuda> {
-  using type = Kokkos::CudaHostPinnedSpace;
-};
-#endif
+int resident_threads(const Space& exec) {
+  return is_host<Space> && processor_of<Space> == Processor::gpu ? 1 << 18 : exec.concurrency();
+}
 
 /// Calls visit(Space{}) for each enabled space, slowest first. Kokkos must be initialised.
 template <class Visitor>

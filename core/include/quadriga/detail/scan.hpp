@@ -5,8 +5,8 @@
 
 namespace quadriga::detail {
 
-/// Replaces each value by the sum of those before it. To compact, scan n flags and one spare entry:
-/// each flag becomes a position and the spare the total. Does not block.
+/// Replaces each value by the sum of those before it.  A spare entry at the end, whatever it held,
+/// becomes the total. Does not block.
 template <class Space>
 void exclusive_scan(const Space& exec, Span<Index> values, Workspace<Space>& workspace);
 

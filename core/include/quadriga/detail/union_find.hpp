@@ -1,9 +1,10 @@
 // Disjoint sets in an array of parents, safe to update from many threads without locks.
 #pragma once
 
-#include <quadriga/backends/cached_load.hpp>
+#include <quadriga/backends/hints.hpp>
 #include <quadriga/backends/math.hpp>
 #include <quadriga/detail/span.hpp>
+#include <quadriga/detail/tuning.hpp>
 
 namespace quadriga::detail {
 
@@ -15,13 +16,11 @@ struct UnionFind {
 
   /// Halves the path on its way. Parents only fall, so a slow thread cannot undo a flatten().
   QUADRIGA_INLINE Index find(Index element) const {
-    if constexpr (is_gpu<Space>) {
-      // Most paths are short, and not worth an atomic. An old parent is still an ancestor.
-      for (int step = 0; step < 8; ++step) {
-        const Index above = cached_load<Space>(&parent[element]);
-        if (above == element) return element;
-        element = above;
-      }
+    // An old parent is still an ancestor.
+    for (int step = 0; step < CoreTuning<processor_of<Space>>::cached_steps; ++step) {
+      const Index above = cached_load<Space>(&parent[element]);
+      if (above == element) return element;
+      element = above;
     }
     while (true) {
       const Index above = Atomic<Space>::load(&parent[element]);

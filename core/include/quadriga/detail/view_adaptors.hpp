@@ -2,7 +2,7 @@
 #pragma once
 
 #include <quadriga/backends/spaces.hpp>
-#include <quadriga/detail/span.hpp>
+#include <quadriga/detail/array_ref.hpp>
 
 namespace quadriga::detail {
 
@@ -16,8 +16,8 @@ inline constexpr int rank_of = static_cast<int>(View::rank);
 template <class Space, class View, int Rank>
 constexpr bool is_view_for() {
   static_assert(SpaceTraits<Space>::is_supported,
-                "quadriga: the first argument must be a Serial, OpenMP or CUDA execution space "
-                "instance");
+                "quadriga: the first argument must be a Serial, OpenMP, Threads or CUDA execution "
+                "space instance");
   if constexpr (Kokkos::is_view<View>::value) {
     return rank_of<View> == Rank &&
            Kokkos::SpaceAccessibility<Space, typename View::memory_space>::accessible;
@@ -59,6 +59,23 @@ auto as_output(const View& view) {
   static_assert(!std::is_const_v<typename View::value_type>,
                 "quadriga: an output View must not be const");
   return strided_as<ValueOf<View>>(view);
+}
+
+/// A View whose type of element the kernel learns at run time.
+template <class View>
+ArrayRef<rank_of<View>> describe(const View& view) {
+  ArrayRef<rank_of<View>> array = as_input(view);
+  using Host = Kokkos::SpaceAccessibility<Kokkos::HostSpace, typename View::memory_space>;
+  array.memory = Host::accessible ? MemoryKind::host : MemoryKind::device;
+  return array;
+}
+
+/// For what was made on `Maker` and enters a call on `Space`.
+template <class Space, class Maker>
+constexpr void require_same_memory() {
+  static_assert(
+      std::is_same_v<typename Space::memory_space, typename Maker::memory_space>,
+      "quadriga: an argument was made for a space with other memory than that of the call");
 }
 
 /// All elements of a View that is known to be contiguous, as every result is.

@@ -4,13 +4,15 @@
 
 namespace quadriga {
 
-template <class Space>
-struct MeshEdges {
+template <class Memory>
+struct BasicMeshEdges {
   /// (e, 2): each edge once, its smaller index first. Collinear points give their chain.
-  detail::ResultView<std::int32_t* [2], Space> vertices;
+  ResultView<std::int32_t* [2], Memory> vertices;
 
   detail::ResultStorage storage;
 };
+template <class Space>
+using MeshEdges = BasicMeshEdges<typename Space::memory_space>;
 
 namespace detail::delaunay {
 template <class Space>
@@ -28,7 +30,7 @@ void mesh_edges(const Space& exec, const Mesh<Space>& mesh, MeshEdges<Space>& ed
 /// Blocks.
 template <class Space>
 MeshEdges<Space> mesh_edges(const Space& exec, const Mesh<Space>& mesh) {
-  return detail::delaunay::in_one_call<MeshEdges<Space>>(
+  return detail::in_one_call<MeshEdges<Space>>(
       exec, [&](auto& edges, auto& workspace) { mesh_edges(exec, mesh, edges, workspace); });
 }
 

@@ -7,15 +7,17 @@
 
 namespace quadriga {
 
-template <class Space>
-struct Locations {
+template <class Memory>
+struct BasicLocations {
   /// (q): the first triangle that holds each query, borders included, decided exactly; -1 outside.
-  detail::ResultView<std::int32_t*, Space> triangles;
+  ResultView<std::int32_t*, Memory> triangles;
   /// (q, 3): the query's barycentric coordinates in it; 0 outside.
-  detail::ResultView<double* [3], Space> weights;
+  ResultView<double* [3], Memory> weights;
 
   detail::ResultStorage storage;
 };
+template <class Space>
+using Locations = BasicLocations<typename Space::memory_space>;
 
 /// Entry (row, column) of a raster stands at (x + column * step_x, y + row * step_y).
 struct RasterGrid {
@@ -33,10 +35,10 @@ template <class Space>
 void locate(const Space& exec, MeshSource mesh, PointSource queries, Locations<Space>& locations,
             Workspace<Space>& workspace);
 template <class Space>
-void interpolate(const Space& exec, MeshSource mesh, Reals<1> values, PointSource queries,
+void interpolate(const Space& exec, MeshSource mesh, ArrayRef<1> values, PointSource queries,
                  Strided<double, 1> result, double outside, Workspace<Space>& workspace);
 template <class Space>
-void interpolate(const Space& exec, MeshSource mesh, Reals<1> values, RasterGrid grid,
+void interpolate(const Space& exec, MeshSource mesh, ArrayRef<1> values, RasterGrid grid,
                  Strided<double, 2> result, double outside, Workspace<Space>& workspace);
 
 }  // namespace detail::delaunay
@@ -46,15 +48,15 @@ template <class Space, class Points, class Queries>
 void locate(const Space& exec, const Points& points, const Mesh<Space>& mesh,
             const Queries& queries, Locations<Space>& locations, Workspace<Space>& workspace) {
   using namespace detail::delaunay;
-  detail::delaunay::locate(exec, as_source_with(mesh, points), as_points<Space>(queries, "queries"),
-                           locations, workspace);
+  detail::delaunay::locate(exec, as_source_with<Space>(mesh, points),
+                           as_points<Space>(queries, "queries"), locations, workspace);
 }
 
 /// Blocks.
 template <class Space, class Points, class Queries>
 Locations<Space> locate(const Space& exec, const Points& points, const Mesh<Space>& mesh,
                         const Queries& queries) {
-  return detail::delaunay::in_one_call<Locations<Space>>(exec, [&](auto& found, auto& workspace) {
+  return detail::in_one_call<Locations<Space>>(exec, [&](auto& found, auto& workspace) {
     locate(exec, points, mesh, queries, found, workspace);
   });
 }
@@ -75,8 +77,9 @@ void interpolate(const Space& exec, const Points& points, const Mesh<Space>& mes
                 "quadriga: result must be a View of double in the execution space's reach: (q) for "
                 "queries, (rows, columns) for a RasterGrid");
   const auto run = [&](auto places) {
-    detail::delaunay::interpolate(exec, as_source_with(mesh, points), as_reals(values), places,
-                                  detail::as_output(result), options.outside_value, workspace);
+    detail::delaunay::interpolate(exec, as_source_with<Space>(mesh, points),
+                                  detail::describe(values), places, detail::as_output(result),
+                                  options.outside_value, workspace);
   };
   if constexpr (on_raster) {
     run(where);
@@ -92,7 +95,7 @@ void interpolate(const Space& exec, const Points& points, const Mesh<Space>& mes
                  const InterpolationOptions& options = {}) {
   Workspace<Space> workspace;
   interpolate(exec, points, mesh, values, where, result, options, workspace);
-  exec.fence();
+  detail::fence(exec, "quadriga::one_call");
 }
 
 }  // namespace quadriga

@@ -19,8 +19,8 @@ struct MeshSource {
   }
 };
 
-template <class Space>
-MeshSource as_source(const Mesh<Space>& mesh, PointSource points = {}) {
+template <class Memory>
+MeshSource as_source(const BasicMesh<Memory>& mesh, PointSource points = {}) {
   return {points, as_span(mesh.triangles), as_span(mesh.neighbours), as_span(mesh.hull),
           as_span(mesh.first_occurrence)};
 }
@@ -28,19 +28,9 @@ MeshSource as_source(const Mesh<Space>& mesh, PointSource points = {}) {
 template <class Space, class Points>
 MeshSource as_source_with(const Mesh<Space>& mesh, const Points& points) {
   if (points.extent(0) != mesh.first_occurrence.extent(0))
-    fail("points: there are ", points.extent(0), ", but the mesh was made from ",
+    fail(bad_shape, "points: there are ", points.extent(0), ", but the mesh was made from ",
          mesh.first_occurrence.extent(0));
   return as_source(mesh, as_points<Space>(points, "points"));
-}
-
-/// Calls fill(result, workspace) on new ones, and waits.
-template <class Result, class Space, class Fill>
-Result in_one_call(const Space& exec, const Fill& fill) {
-  Result result;
-  Workspace<Space> workspace;
-  fill(result, workspace);
-  exec.fence();
-  return result;
 }
 
 }  // namespace quadriga::detail::delaunay

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <quadriga/delaunay/point_source.hpp>
-#include <quadriga/detail/result_storage.hpp>
-#include <quadriga/workspace.hpp>
+#include <quadriga/result.hpp>
 
 namespace quadriga {
 
@@ -15,21 +14,23 @@ struct TriangulationOptions {
 };
 
 /// A triangulation. Its vertices are indices into the input points.
-template <class Space>
-struct Mesh {
+template <class Memory>
+struct BasicMesh {
   /// (t, 3), counter-clockwise.
-  detail::ResultView<std::int32_t* [3], Space> triangles;
+  ResultView<std::int32_t* [3], Memory> triangles;
   /// (t, 3): the triangle across the edge opposite each vertex; -1 across the hull.
-  detail::ResultView<std::int32_t* [3], Space> neighbours;
+  ResultView<std::int32_t* [3], Memory> neighbours;
   /// The vertices on the convex hull, collinear ones too, counter-clockwise from the least (x, y).
   /// Without triangles: the distinct points, in order along their line.
-  detail::ResultView<std::int32_t*, Space> hull;
+  ResultView<std::int32_t*, Memory> hull;
   /// (n): for each point, the first one with the same coordinates. Only those are vertices.
-  detail::ResultView<std::int32_t*, Space> first_occurrence;
+  ResultView<std::int32_t*, Memory> first_occurrence;
   std::int64_t distinct_points = 0;
 
   detail::ResultStorage storage;
 };
+template <class Space>
+using Mesh = BasicMesh<typename Space::memory_space>;
 
 namespace detail::delaunay {
 template <class Space>
@@ -52,11 +53,9 @@ void triangulate(const Space& exec, const Points& points, Mesh<Space>& mesh,
 template <class Space, class Points>
 Mesh<Space> triangulate(const Space& exec, const Points& points,
                         const TriangulationOptions& options = {}) {
-  Mesh<Space> mesh;
-  Workspace<Space> workspace;
-  triangulate(exec, points, mesh, options, workspace);
-  exec.fence();
-  return mesh;
+  return detail::in_one_call<Mesh<Space>>(exec, [&](auto& mesh, auto& workspace) {
+    triangulate(exec, points, mesh, options, workspace);
+  });
 }
 
 }  // namespace quadriga

@@ -46,7 +46,7 @@ template <class Space, class Points>
 MeshMatrix<Space> cotangent_laplacian(const Space& exec, const Points& points,
                                       const Mesh<Space>& mesh) {
   using namespace detail::delaunay;
-  return make_matrix(exec, as_source_with(mesh, points), MatrixKind::laplacian);
+  return make_matrix(exec, as_source_with<Space>(mesh, points), MatrixKind::laplacian);
 }
 
 }  // namespace quadriga

@@ -9,6 +9,8 @@ namespace quadriga::mrf {
 template <class Space>
 class GraphModel {
  public:
+  using memory_space = typename Space::memory_space;
+
   GraphModel() = default;
 
   /// `unary` is (nodes, labels); give a node fewer labels with infinite costs. `edges` is (edges,
@@ -17,17 +19,9 @@ class GraphModel {
   template <class Unary, class Edges, class Tables, class Colors>
   GraphModel(const Space& exec, const Unary& unary, const Edges& edges, const Tables& tables,
              const Colors& colors) {
-    static_assert(detail::is_view_of<Space, Unary, 2, float, double>() &&
-                      detail::mrf::is_one_or_batch<Space, Tables, 2, float, double>(),
-                  "quadriga::mrf::GraphModel: unary (rank 2) and tables (rank 2 or 3) must be "
-                  "Views of float or double that the space can reach");
-    static_assert(detail::is_view_of<Space, Edges, 2, std::int32_t>() &&
-                      detail::is_view_of<Space, Colors, 1, std::int32_t>(),
-                  "quadriga::mrf::GraphModel: edges (rank 2) and colors (rank 1) must be Views of "
-                  "int32_t that the space can reach");
-    detail::mrf::Inputs<Space>::assign(exec, data_, detail::mrf::as_reals<4>(unary),
-                                       detail::as_input(edges), detail::mrf::as_reals<3>(tables),
-                                       detail::as_input(colors));
+    using namespace detail::mrf;
+    GraphInputs<Space>::assign(exec, data_, as_reals<Space, 2>(unary), as_indices<Space, 2>(edges),
+                               as_reals<Space, 3, 2>(tables), as_indices<Space, 1>(colors));
   }
 
   int nodes() const { return data_.terms.width; }
@@ -35,7 +29,7 @@ class GraphModel {
 
  private:
   friend struct detail::mrf::Access;
-  detail::mrf::GraphData<Space> data_;
+  detail::mrf::GraphData data_;
 };
 
 }  // namespace quadriga::mrf

@@ -12,6 +12,8 @@ namespace quadriga::mrf {
 template <class Space>
 class GridModel {
  public:
+  using memory_space = typename Space::memory_space;
+
   GridModel() = default;
 
   template <class Unary, class Costs>
@@ -24,18 +26,8 @@ class GridModel {
   /// first index is the label of the left or upper pixel. If this throws, the model is empty.
   template <class Unary, class Costs>
   void assign(const Space& exec, const Unary& unary, const Costs& pairwise) {
-    static_assert(detail::mrf::is_one_or_batch<Space, Unary, 3, float, double>(),
-                  "quadriga::mrf::GridModel: unary must be a (height, width, labels) or (models, "
-                  "height, width, labels) View of float or double that the space can reach");
-    if constexpr (std::is_same_v<Costs, Pairwise>) {
-      Inputs::assign(exec, data_, detail::mrf::as_reals<4>(unary), pairwise);
-    } else {
-      static_assert(detail::is_view_of<Space, Costs, 2, float, double>(),
-                    "quadriga::mrf::GridModel: pairwise must be a Pairwise, or a (labels, labels) "
-                    "View of float or double that the space can reach");
-      Inputs::assign(exec, data_, detail::mrf::as_reals<4>(unary),
-                     detail::mrf::as_reals<3>(pairwise));
-    }
+    Inputs::assign(exec, data_, detail::mrf::as_reals<Space, 4, 3>(unary),
+                   detail::mrf::as_pair_costs<Space>(pairwise));
   }
 
   /// `horizontal` is (height, width - 1) and `vertical` (height - 1, width); a leading axis gives
@@ -43,23 +35,15 @@ class GridModel {
   /// If this throws, the model is unchanged.
   template <class Horizontal, class Vertical>
   void set_weights(const Space& exec, const Horizontal& horizontal, const Vertical& vertical) {
-    static_assert(detail::mrf::is_one_or_batch<Space, Horizontal, 2, float, double>() &&
-                      detail::mrf::is_one_or_batch<Space, Vertical, 2, float, double>(),
-                  "quadriga::mrf::GridModel: weights must be Views of float or double, of rank 2 "
-                  "or 3, that the space can reach");
-    Inputs::set_weights(exec, data_, detail::mrf::as_reals<3>(horizontal),
-                        detail::mrf::as_reals<3>(vertical));
+    Inputs::set_weights(exec, data_, detail::mrf::as_reals<Space, 3, 2>(horizontal),
+                        detail::mrf::as_reals<Space, 3, 2>(vertical));
   }
 
   /// Fixes each pixel to its entry of `labels`, (height, width) or (models, height, width), unless
   /// that is -1, until the next assign(). If this throws, the model is unchanged.
   template <class Labels>
   void clamp(const Space& exec, const Labels& labels) {
-    static_assert(detail::mrf::is_one_or_batch<Space, Labels, 2, std::int32_t>(),
-                  "quadriga::mrf::GridModel: clamps must be a View of int32_t, of rank 2 or 3, "
-                  "that the space can reach");
-    Inputs::clamp(exec, data_.terms, data_.storage,
-                  detail::mrf::with_rank<3, const std::int32_t>(labels.data(), labels));
+    Inputs::clamp(exec, data_, detail::mrf::as_indices<Space, 3, 2>(labels));
   }
 
   int models() const { return data_.terms.models; }
@@ -69,8 +53,8 @@ class GridModel {
 
  private:
   friend struct detail::mrf::Access;
-  using Inputs = detail::mrf::Inputs<Space>;
-  detail::mrf::GridData<Space> data_;
+  using Inputs = detail::mrf::GridInputs<Space>;
+  detail::mrf::GridData data_;
 };
 
 }  // namespace quadriga::mrf

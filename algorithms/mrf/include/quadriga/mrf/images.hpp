@@ -28,7 +28,7 @@ struct Images {
   using Plane = Strided<float, 2>;
   static void stereo(const Space&, const Image& left, const Image& right, const Costs&,
                      const StereoOptions&);
-  static void segmentation(const Space&, const Image&, const Reals<2>& colors, const Costs&);
+  static void segmentation(const Space&, const Image&, const ArrayRef<2>& colors, const Costs&);
   static void denoising(const Space&, const Image&, const Image* mask, const Costs&, float cap,
                         std::optional<float> white);
   static void contrast(const Space&, const Image&, float threshold, float weight,
@@ -37,7 +37,8 @@ struct Images {
 
 template <class Space, class View>
 auto as_image(const View& view) {
-  static_assert(is_one_or_batch<Space, View, 2, std::uint8_t, std::uint16_t, float>(),
+  static_assert((rank_of<View> == 2 || rank_of<View> == 3) &&
+                    is_view_of<Space, View, rank_of<View>, std::uint8_t, std::uint16_t, float>(),
                 "quadriga::mrf: an image must be a (height, width) or (height, width, channels) "
                 "View of uint8_t, uint16_t or float that the space can reach");
   Strided<const ValueOf<View>, 3> image{view.data(), {1, 1, 1}};
@@ -77,11 +78,8 @@ template <class Space, class Image, class Colors, class Costs>
 void segmentation_costs(const Space& exec, const Image& image, const Colors& colors,
                         const Costs& costs) {
   using namespace detail::mrf;
-  static_assert(detail::is_view_of<Space, Colors, 2, float, double>(),
-                "quadriga::mrf::segmentation_costs: colors must be a (labels, channels) View of "
-                "float or double that the space can reach");
   Images<Space, detail::ValueOf<Image>>::segmentation(
-      exec, as_image<Space>(image), as_reals<2>(colors), as_floats<Space, 3>(costs));
+      exec, as_image<Space>(image), as_reals<Space, 2>(colors), as_floats<Space, 3>(costs));
 }
 
 /// costs(y, x, l) = min((grey - l)^2, cap), for an image of one channel. `white` is the sample that

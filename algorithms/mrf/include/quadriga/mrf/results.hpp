@@ -2,44 +2,48 @@
 // of a batch owns the chains from m * options.chains on.
 #pragma once
 
-#include <quadriga/detail/result_storage.hpp>
 #include <quadriga/mrf/options.hpp>
+#include <quadriga/result.hpp>
 #include <vector>
 
 namespace quadriga::mrf {
 
-template <class Space>
-struct Samples {
-  detail::ResultView<std::int32_t***, Space> chains;   ///< (chains, height, width): the last draw
-  detail::ResultView<std::int32_t****, Space> kept;    ///< (draws, chains, height, width)
-  detail::ResultView<double**, Space> energies;        ///< (sweeps + 1, chains); row 0 is the start
-  detail::ResultView<float****, Space> marginals;      ///< (models, height, width, labels)
-  detail::ResultView<std::int32_t****, Space> visits;  ///< (chains, height, width, labels)
-  std::vector<Diagnostics> diagnostics;                ///< For each model.
+template <class Memory>
+struct BasicSamples {
+  ResultView<std::int32_t***, Memory> chains;   ///< (chains, height, width): the last draw
+  ResultView<std::int32_t****, Memory> kept;    ///< (draws, chains, height, width)
+  ResultView<double**, Memory> energies;        ///< (sweeps + 1, chains); row 0 is the start
+  ResultView<float****, Memory> marginals;      ///< (models, height, width, labels)
+  ResultView<std::int32_t****, Memory> visits;  ///< (chains, height, width, labels)
+  std::vector<Diagnostics> diagnostics;         ///< For each model.
   int sweeps = 0;
   int burn_in = 0;
   Stop stopped = Stop::sweeps;
 
   detail::ResultStorage storage;
 };
-
 template <class Space>
-struct Annealing {
-  detail::ResultView<std::int32_t***, Space> labels;  ///< (models, height, width): the best seen
-  std::vector<double> energy;                         ///< Of `labels`, for each model.
-  detail::ResultView<std::int32_t***, Space> chains;  ///< (chains, height, width): the last draw
-  detail::ResultView<double**, Space> energies;       ///< (sweeps + 1, chains); row 0 is the start
+using Samples = BasicSamples<typename Space::memory_space>;
+
+template <class Memory>
+struct BasicAnnealing {
+  ResultView<std::int32_t***, Memory> labels;  ///< (models, height, width): the best seen
+  std::vector<double> energy;                  ///< Of `labels`, for each model.
+  ResultView<std::int32_t***, Memory> chains;  ///< (chains, height, width): the last draw
+  ResultView<double**, Memory> energies;       ///< (sweeps + 1, chains); row 0 is the start
   int sweeps = 0;
   Stop stopped = Stop::sweeps;
 
   detail::ResultStorage storage;
 };
-
 template <class Space>
-struct Minimum {
-  detail::ResultView<std::int32_t***, Space> labels;  ///< (models, height, width)
-  std::vector<double> energy;                         ///< Of `labels`, for each model.
-  std::vector<double> lower_bound;                    ///< No labelling has less, up to rounding.
+using Annealing = BasicAnnealing<typename Space::memory_space>;
+
+template <class Memory>
+struct BasicMinimum {
+  ResultView<std::int32_t***, Memory> labels;  ///< (models, height, width)
+  std::vector<double> energy;                  ///< Of `labels`, for each model.
+  std::vector<double> lower_bound;             ///< No labelling has less, up to rounding.
   /// The gap between the two, as a share of what `labels` cost beyond the least that each term
   /// could: 0 if they are proven best, 1 if the bound says nothing. Constants do not change it.
   std::vector<double> doubt;
@@ -48,5 +52,7 @@ struct Minimum {
 
   detail::ResultStorage storage;
 };
+template <class Space>
+using Minimum = BasicMinimum<typename Space::memory_space>;
 
 }  // namespace quadriga::mrf

@@ -4,7 +4,6 @@
 #include <KokkosGraph_Distance1Color.hpp>
 #include <KokkosKernels_Handle.hpp>
 #include <quadriga/detail/launch.hpp>
-#include <quadriga/error.hpp>
 #include <quadriga/mrf/graph_model.hpp>
 
 namespace quadriga::detail::mrf {
@@ -34,13 +33,10 @@ namespace quadriga::mrf {
 /// Gives the ends of each of `edges`, (edges, 2), different colours: the same ones on every
 /// backend. Runs on the host, and blocks.
 template <class Space, class Edges>
-detail::ResultView<std::int32_t*, Space> color_graph(const Space& exec, int nodes,
-                                                     const Edges& edges) {
-  static_assert(detail::is_view_of<Space, Edges, 2, std::int32_t>(),
-                "quadriga::mrf::color_graph: edges must be an (edges, 2) View of int32_t that the "
-                "space can reach");
-  const auto ends = detail::mrf::Inputs<Space>::checked_ends(exec, nodes, detail::as_input(edges));
-  detail::ResultView<std::int32_t*, Space> colors(
+ResultView<std::int32_t*, Space> color_graph(const Space& exec, int nodes, const Edges& edges) {
+  const auto ends = detail::mrf::GraphInputs<Space>::checked_ends(
+      exec, nodes, detail::mrf::as_indices<Space, 2>(edges));
+  ResultView<std::int32_t*, Space> colors(
       Kokkos::view_alloc(exec, std::string("quadriga::mrf::colors")), nodes);
   if (ends.empty()) return colors;
   const auto found = detail::mrf::greedy_colors(nodes, ends);

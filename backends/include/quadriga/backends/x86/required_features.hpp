@@ -7,8 +7,9 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <quadriga/backends/compiler.hpp>
 
-#if defined(__x86_64__) && !defined(__CUDA_ARCH__)
+#if defined(__x86_64__) && !defined(QUADRIGA_DEVICE_PASS)
 
 __attribute__((constructor(101), target("arch=x86-64"))) static void require_features() {
   __builtin_cpu_init();

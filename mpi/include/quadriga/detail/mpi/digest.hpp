@@ -1,9 +1,7 @@
 // Checksums, by which ranks find out that their copies of an input differ.
 #pragma once
 
-#include <quadriga/backends/atomics.hpp>
-#include <quadriga/detail/launch.hpp>
-#include <quadriga/detail/scratch.hpp>
+#include <quadriga/detail/reduce.hpp>
 
 namespace quadriga::detail {
 
@@ -13,32 +11,21 @@ QUADRIGA_INLINE std::uint64_t mix(std::uint64_t digest, std::uint64_t word) {
   return word ^ word >> 29;
 }
 
-template <class Space, class Words>
+template <class Words>
 struct AddToDigest {
   Words words;
-  EvenSplit blocks;
-  std::uint64_t* digest;
 
-  QUADRIGA_INLINE void operator()(Index block) const {
-    std::uint64_t sum = 0;
-    for (auto i = blocks.begin(block), end = blocks.end(block); i < end; ++i)
-      sum += mix(i, words[i]);
-    Atomic<Space>::add(digest, sum);
+  QUADRIGA_INLINE void operator()(std::int64_t i, Total<std::uint64_t>& digest) const {
+    digest.sum += mix(i, words[i]);
   }
 };
 
-/// Of words[i] for each i below `count`; the same on every backend. Blocks.
+/// Of words[i] for each i below `count`; the same on every backend, and 0 for none. Blocks.
 template <class Space, class Words>
-std::uint64_t digest_of(const Space& exec, const Words& words, std::int64_t count,
-                        Workspace<Space>& workspace) {
-  if (count == 0) return 0;
-  Scratch scratch(exec, workspace);
-  const auto digest = scratch.template take<std::uint64_t>(1);
-  const EvenSplit blocks = split_among_threads(exec, count, 16);
-  fill("quadriga::mpi::digest", exec, digest, count);
-  for_each("quadriga::mpi::digest", exec, blocks.count,
-           AddToDigest<Space, Words>{words, blocks, digest.data});
-  return read_back(exec, digest.data);
+std::uint64_t digest_of(const Space& exec, const Words& words, std::int64_t count) {
+  return count + reduce<Total<std::uint64_t>>("quadriga::mpi::digest", exec, count,
+                                              AddToDigest<Words>{words})
+                     .sum;
 }
 
 }  // namespace quadriga::detail

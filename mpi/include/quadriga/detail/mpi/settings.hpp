@@ -4,9 +4,8 @@
 // the build until it has been passed here, or named as one that changes no result.
 #pragma once
 
-#include <quadriga/detail/mpi/digest.hpp>
 #include <optional>
-
+#include <quadriga/detail/mpi/digest.hpp>
 
 namespace quadriga::detail {
 

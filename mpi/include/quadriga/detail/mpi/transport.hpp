@@ -1,19 +1,11 @@
 // Communication of arrays in a space's memory.
 #pragma once
 
-#include <quadriga/detail/mpi/ranks.hpp>
 #include <quadriga/detail/launch.hpp>
+#include <quadriga/detail/mpi/ranks.hpp>
 #include <quadriga/detail/sort.hpp>
 
-
 namespace quadriga::detail {
-
-template <class Space, class T>
-std::vector<std::remove_const_t<T>> to_host(const Space& exec, Span<T> array) {
-  std::vector<std::remove_const_t<T>> host(array.size);
-  copy_to_host(exec, host.data(), array.data, array.size);
-  return host;
-}
 
 template <class Space, class T>
 Span<const T> to_space(const Space& exec, const std::vector<T>& host, Scratch<Space>& scratch) {
@@ -30,7 +22,7 @@ void with_staging(const Space& exec, const Ranks& ranks, Span<const T> outgoing,
   // An empty array can have the address of the next, which MPI would take for aliasing.
   if (outgoing.size == 0) outgoing.data = nullptr;
   if (incoming.size == 0) incoming.data = nullptr;
-  if (!is_gpu<Space> || ranks.gpu_aware()) {
+  if (is_host<Space> || ranks.gpu_aware()) {
     fence(exec, "quadriga::mpi::before_transfer");
     return transfer(outgoing.data, incoming.data);
   }
@@ -43,18 +35,10 @@ void with_staging(const Space& exec, const Ranks& ranks, Span<const T> outgoing,
   copy_from_host(exec, incoming.data, to, incoming.size);
 }
 
-template <class T>
-struct Copy {
-  Span<const T> from;
-  Span<T> to;
-
-  QUADRIGA_INLINE void operator()(std::int64_t i) const { to[i] = from[i]; }
-};
-
 /// In place. With a root, only its values are the result.
 template <class Space, class T>
-void reduce(const Space& exec, Ranks& ranks, Span<T> values, MPI_Op operation,
-            Workspace<Space>& workspace, int root = Ranks::everyone) {
+void reduce_across(const Space& exec, Ranks& ranks, Span<T> values, MPI_Op operation,
+                   Workspace<Space>& workspace, int root = Ranks::everyone) {
   if (ranks.count() == 1) return;
   if (root == Ranks::everyone) {
     return with_staging<Space, T>(exec, ranks, values, values, workspace, [&](const T*, T* to) {
@@ -66,7 +50,7 @@ void reduce(const Space& exec, Ranks& ranks, Span<T> values, MPI_Op operation,
   with_staging<Space, T>(exec, ranks, values, result, workspace, [&](const T* from, T* to) {
     ranks.reduce_to(root, from, to, values.size, operation);
   });
-  for_each<std::int64_t>("quadriga::mpi::copy", exec, result.size, Copy<T>{result, values});
+  copy("quadriga::mpi::copy", exec, values.subspan(0, result.size), result.data);
 }
 
 /// A movement of items between ranks. Each receives them by sender, and in the sender's order.
@@ -95,7 +79,7 @@ Route plan_route(const Space& exec, Ranks& ranks, KeyValues<std::uint32_t> items
   Route route{items.values, to_host(exec, counts), {}};
   route.incoming = ranks.incoming_counts(route.outgoing);
   if (route.arrivals() > max_index)
-    fail(route.arrivals(), " items would arrive, too many for one rank");
+    fail(past_limit, route.arrivals(), " items would arrive, too many for one rank");
   return route;
 }
 

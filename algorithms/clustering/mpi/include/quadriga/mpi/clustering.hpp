@@ -7,12 +7,12 @@ namespace quadriga::mpi {
 
 /// One rank's part of a clustering. Global ids number the clusters as one process does for all
 /// ranks' cells, taken in rank order.
-template <class Space>
-struct ClustersPart {
+template <class Memory>
+struct BasicClustersPart {
   /// For each of this rank's input cells, its cluster's global id; or no_cluster.
-  detail::ResultView<std::int64_t*, Space> labels;
+  ResultView<std::int64_t*, Memory> labels;
   /// The clusters of the modules that this rank owns. Row k has the global id first_id + k.
-  detail::ResultView<Measurement*, Space> measurements;
+  ResultView<Measurement*, Memory> measurements;
   std::int64_t first_id = 0;
 
   std::int64_t global_clusters = 0;
@@ -21,21 +21,35 @@ struct ClustersPart {
 
   detail::ResultStorage storage;
 };
+template <class Space>
+using ClustersPart = BasicClustersPart<typename Space::memory_space>;
+
+}  // namespace quadriga::mpi
+
+namespace quadriga::detail {
+template <class Space>
+void cluster_across(const Space& exec, const mpi::Communicator& communicator,
+                    const CellArrays& cells, mpi::ClustersPart<Space>& part,
+                    const ClusterOptions& options, Workspace<Space>& workspace);
+}
+
+namespace quadriga::mpi {
 
 /// Clusters the cells of all ranks, each of which passes any share, and the whole geometry if there
 /// is one. Where the ranks hold separate ranges of modules, no cell moves.
-template <class Space>
-void find_clusters(const Space& exec, const Communicator& communicator, const Cells<Space>& cells,
+template <class Space, class Maker>
+void find_clusters(const Space& exec, const Communicator& communicator, const Cells<Maker>& cells,
                    ClustersPart<Space>& part, const ClusterOptions& options,
-                   Workspace<Space>& workspace);
+                   Workspace<Space>& workspace) {
+  detail::cluster_across(exec, communicator, cells.arrays(exec), part, options, workspace);
+}
 
-template <class Space>
+template <class Space, class Maker>
 ClustersPart<Space> find_clusters(const Space& exec, const Communicator& communicator,
-                                  const Cells<Space>& cells, const ClusterOptions& options = {}) {
-  ClustersPart<Space> part;
-  Workspace<Space> workspace;
-  mpi::find_clusters(exec, communicator, cells, part, options, workspace);
-  return part;
+                                  const Cells<Maker>& cells, const ClusterOptions& options = {}) {
+  return detail::in_one_call<ClustersPart<Space>>(exec, [&](auto& part, auto& workspace) {
+    mpi::find_clusters(exec, communicator, cells, part, options, workspace);
+  });
 }
 
 }  // namespace quadriga::mpi

@@ -7,14 +7,14 @@ namespace quadriga::mpi {
 
 /// One rank's part of a triangulation. A point's global id is its index in all ranks' points, taken
 /// in rank order. Each triangle is on the rank whose region holds its smallest id.
-template <class Space>
-struct MeshPart {
+template <class Memory>
+struct BasicMeshPart {
   /// (t, 3) global ids, counter-clockwise from the smallest.
-  detail::ResultView<std::int64_t* [3], Space> triangles;
+  ResultView<std::int64_t* [3], Memory> triangles;
   /// (t, 3): the same vertices as rows of `points`.
-  detail::ResultView<std::int32_t* [3], Space> local_triangles;
+  ResultView<std::int32_t* [3], Memory> local_triangles;
   /// The points in this rank's region, then those it was sent from beyond.
-  detail::ResultView<double* [2], Space> points;
+  ResultView<double* [2], Memory> points;
   std::int64_t owned_points = 0;
 
   std::int64_t global_distinct_points = 0;
@@ -24,6 +24,8 @@ struct MeshPart {
 
   detail::ResultStorage storage;
 };
+template <class Space>
+using MeshPart = BasicMeshPart<typename Space::memory_space>;
 
 }  // namespace quadriga::mpi
 
@@ -50,10 +52,9 @@ void triangulate(const Space& exec, const Communicator& communicator, const Poin
 template <class Space, class Points>
 MeshPart<Space> triangulate(const Space& exec, const Communicator& communicator,
                             const Points& points, const TriangulationOptions& options = {}) {
-  MeshPart<Space> part;
-  Workspace<Space> workspace;
-  mpi::triangulate(exec, communicator, points, part, options, workspace);
-  return part;
+  return detail::in_one_call<MeshPart<Space>>(exec, [&](auto& part, auto& workspace) {
+    mpi::triangulate(exec, communicator, points, part, options, workspace);
+  });
 }
 
 }  // namespace quadriga::mpi

@@ -7,12 +7,12 @@
 namespace quadriga::mpi {
 
 /// The image of all ranks' points. Its Views are empty on a rank that was not to get it.
-template <class Space>
-struct GlobalImage {
-  detail::ResultView<float**, Space> depth;  ///< (height, width); 0 where empty.
+template <class Memory>
+struct BasicGlobalImage {
+  ResultView<float**, Memory> depth;  ///< (height, width); 0 where empty.
   /// With RenderOptions::with_index: the index that its own rank would give the point, plus that
   /// rank's `first_index`; or no_point.
-  detail::ResultView<std::int64_t**, Space> index;
+  ResultView<std::int64_t**, Memory> index;
   /// With indices: the sum of DepthImage::index_limit, which for a View counts its points, over the
   /// ranks before this one, and over all.
   std::int64_t first_index = 0, index_limit = 0;
@@ -21,6 +21,8 @@ struct GlobalImage {
 
   detail::ResultStorage storage;
 };
+template <class Space>
+using GlobalImage = BasicGlobalImage<typename Space::memory_space>;
 
 /// The rank that gets a result; none means all of them.
 using Root = std::optional<int>;
@@ -51,10 +53,9 @@ template <class Space, class Source>
 GlobalImage<Space> render_depth(const Space& exec, const Communicator& communicator,
                                 const Source& source, const Viewpoint& viewpoint,
                                 const RenderOptions& options = {}, Root root = {}) {
-  GlobalImage<Space> image;
-  Workspace<Space> workspace;
-  mpi::render_depth(exec, communicator, source, viewpoint, image, options, workspace, root);
-  return image;
+  return detail::in_one_call<GlobalImage<Space>>(exec, [&](auto& image, auto& workspace) {
+    mpi::render_depth(exec, communicator, source, viewpoint, image, options, workspace, root);
+  });
 }
 
 }  // namespace quadriga::mpi

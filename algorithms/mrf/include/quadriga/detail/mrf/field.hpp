@@ -44,12 +44,9 @@ class Field {
   /// Labels each line, or node, as if it had no neighbours and `unary` were its costs.
   virtual void solve_apart(const float* unary, Span<Index> labels, int chains) = 0;
   virtual void sweep(Span<Index> labels, const Sweep& sweep) = 0;
-  /// Adds each chain's energy to its sum.
-  virtual void add_energies(Span<const Index> labels, Span<ExactSum> sums) = 0;
-  /// As add_energies, with each term counted otherwise.
-  virtual void add_distances(Span<const Index> labels, const Distances& how,
-                             Span<ExactSum> sums) = 0;
-
+  /// Adds each chain's energy to its sum; with `how`, each term is counted so.
+  virtual void add_energies(Span<const Index> labels, Span<ExactSum> sums,
+                            const Distances* how) = 0;
   /// The labellings that follow are new ones, of this many chains: no more than before.
   virtual void restart(int /*chains*/) {}
   /// Turns sums over this process's sites into sums over all.
@@ -76,12 +73,11 @@ class Field {
 template <class Space>
 class GridField : public Field<Space> {
  public:
-  GridField(const Space& exec, Workspace<Space>& workspace, const GridData<Space>& grid);
+  GridField(const Space& exec, Workspace<Space>& workspace, const GridData& grid);
 
   void solve_apart(const float* unary, Span<Index> labels, int chains) override;
   void sweep(Span<Index> labels, const Sweep& sweep) override;
-  void add_energies(Span<const Index> labels, Span<ExactSum> sums) override;
-  void add_distances(Span<const Index> labels, const Distances& how, Span<ExactSum> sums) override;
+  void add_energies(Span<const Index> labels, Span<ExactSum> sums, const Distances* how) override;
   std::int64_t dual_size() const override;
   void tighten(Span<float> dual, int iteration, Span<ExactSum> bounds) override;
   void decode(Span<float> dual, Span<Index> labels) override;
@@ -99,7 +95,7 @@ class GridField : public Field<Space> {
   /// Draws the lines of one parity, or those of their segments that meet the own rows.
   void half_sweep(Span<Index> labels, const Sweep& sweep, int parity);
 
-  const GridData<Space>& grid_;
+  const GridData& grid_;
   Window window_;
   Scratch<Space> scratch_;
 
@@ -111,29 +107,37 @@ class GridField : public Field<Space> {
 template <class Space>
 class GraphField final : public Field<Space> {
  public:
-  GraphField(const Space& exec, Workspace<Space>& workspace, const GraphData<Space>& graph)
+  GraphField(const Space& exec, Workspace<Space>& workspace, const GraphData& graph)
       : Field<Space>(exec, workspace, graph.terms, graph.scales), graph_(graph) {}
 
   void solve_apart(const float* unary, Span<Index> labels, int chains) override;
   void sweep(Span<Index> labels, const Sweep& sweep) override;
-  void add_energies(Span<const Index> labels, Span<ExactSum> sums) override;
-  void add_distances(Span<const Index> labels, const Distances& how, Span<ExactSum> sums) override;
+  void add_energies(Span<const Index> labels, Span<ExactSum> sums, const Distances* how) override;
   std::int64_t dual_size() const override;
   void tighten(Span<float> dual, int iteration, Span<ExactSum> bounds) override;
   void decode(Span<float> dual, Span<Index> labels) override;
   void fuse(Span<Index> candidate, Span<const Index> rival) override;
 
  private:
-  const GraphData<Space>& graph_;
+  const GraphData& graph_;
 };
 
 template <class Space>
+GridField<Space> field_of(const Space& exec, const GridData& grid, Workspace<Space>& workspace) {
+  return {exec, workspace, grid};
+}
+template <class Space>
+GraphField<Space> field_of(const Space& exec, const GraphData& graph, Workspace<Space>& workspace) {
+  return {exec, workspace, graph};
+}
+
+template <class Space>
 struct Solvers {
-  static void sample(Field<Space>& field, Samples<Space>& samples, const SampleOptions& options);
-  /// Completes the diagnostics of a run with marginals. sample() does, unless ranks share chains.
+  static void run(Field<Space>& field, Samples<Space>& samples, const SampleOptions& options);
+  /// Completes the diagnostics of a run with marginals. run() does, unless ranks share chains.
   static void scout(Field<Space>& field, Samples<Space>& samples, const SampleOptions& options);
-  static void anneal(Field<Space>& field, Annealing<Space>& result, const AnnealOptions& options);
-  static void minimize(Field<Space>& field, Minimum<Space>& result, const MinimizeOptions& options);
+  static void run(Field<Space>& field, Annealing<Space>& result, const AnnealOptions& options);
+  static void run(Field<Space>& field, Minimum<Space>& result, const MinimizeOptions& options);
   static std::vector<double> energies(Field<Space>& field, const Strided<const Index, 3>& labels);
 };
 

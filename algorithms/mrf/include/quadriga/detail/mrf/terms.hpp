@@ -2,9 +2,8 @@
 #pragma once
 
 #include <quadriga/backends/math.hpp>
-#include <quadriga/detail/result_storage.hpp>
-#include <quadriga/detail/span.hpp>
 #include <quadriga/mrf/options.hpp>
+#include <quadriga/result.hpp>
 
 namespace quadriga::detail::mrf {
 
@@ -21,6 +20,12 @@ inline constexpr std::int64_t max_sites = (std::int64_t{1} << 30) - 1;
 
 QUADRIGA_INLINE bool is_hard(float cost) { return cost >= hard_cost; }
 
+/// Throws unless `holds`, for an option or a size.
+template <class Value, class... Parts>
+void expect(bool holds, const char* name, const Value& value, const Parts&... expected) {
+  if (!holds) fail(bad_argument, "mrf: ", name, " is ", value, "; expected ", expected...);
+}
+
 /// What grids and graphs share.
 struct Sites {
   const float* unary = nullptr;  ///< (models, height, width, labels)
@@ -31,6 +36,10 @@ struct Sites {
 
   QUADRIGA_INLINE int count() const { return height * width; }
   QUADRIGA_INLINE const float* costs(std::int64_t site) const { return unary + site * labels; }
+
+  void require_some() const {
+    if (models == 0) fail(bad_argument, "mrf: the model is empty");
+  }
 };
 
 /// The sizes of a model's finite costs.
@@ -65,7 +74,6 @@ struct GridTerms : Sites {
   PairTable pair;
 };
 
-template <class Space>
 struct GridData {
   GridTerms terms;
   Scales scales;
@@ -88,7 +96,6 @@ struct GraphTerms : Sites {
   int edges = 0;
 };
 
-template <class Space>
 struct GraphData {
   GraphTerms terms;
   Scales scales;

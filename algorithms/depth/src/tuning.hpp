@@ -1,0 +1,26 @@
+// The shapes and constants of depth rendering, for a CPU and for a GPU. None changes a result.
+#pragma once
+
+#include <quadriga/backends/spaces.hpp>
+
+namespace quadriga::detail::depth {
+
+template <Processor P>
+struct Tuning {
+  /// The threads that share a batch of points. One thread alone takes it in vectors.
+  static constexpr int batch_lanes = cpu_or_gpu(P, 1, 64);
+  /// With lanes: this many batches fill the device. Starting a thread is not free, so beyond that
+  /// each takes several.
+  static constexpr int busy_batches = 1 << 14, batches_per_lane = 4;
+  /// Without: clearing and merging an image for each thread pays from this many points to a pixel
+  /// of each.
+  static constexpr int points_to_draw_apart = 8;
+  /// A thread unpacks a row of vectors, or a column of registers.
+  static constexpr int tile_width = cpu_or_gpu(P, 256, 1), tile_height = cpu_or_gpu(P, 16, 4);
+  static constexpr int cleared_bytes = cpu_or_gpu(P, 256, 16);
+};
+
+template <class Space>
+using ShapeOf = Tuning<processor_of<Space>>;
+
+}  // namespace quadriga::detail::depth

@@ -1,0 +1,48 @@
+// CUB's sort and scan. `allocate(bytes)` lends device memory until the enqueued work is done.
+#pragma once
+
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_scan.cuh>
+#include <quadriga/backends/spaces.hpp>
+#include <stdexcept>
+
+namespace quadriga::detail {
+
+template <>
+struct VendorPrimitives<Kokkos::Cuda> {
+  static constexpr bool available = true;
+
+  /// Returns whether the result is in the spare arrays.
+  template <class Key, class Allocate>
+  static bool sort_pairs(const Kokkos::Cuda& exec, Key* keys, Key* spare_keys, std::int32_t* values,
+                         std::int32_t* spare_values, int count, int first_bit, int end_bit,
+                         Allocate allocate) {
+    cub::DoubleBuffer<Key> key_buffers(keys, spare_keys);
+    cub::DoubleBuffer<std::int32_t> value_buffers(values, spare_values);
+    size_then_run(allocate, [&](void* scratch, std::size_t& bytes) {
+      return cub::DeviceRadixSort::SortPairs(scratch, bytes, key_buffers, value_buffers, count,
+                                             first_bit, end_bit, exec.cuda_stream());
+    });
+    return key_buffers.selector == 1;
+  }
+
+  template <class Allocate>
+  static void exclusive_scan(const Kokkos::Cuda& exec, std::int32_t* values, int count,
+                             Allocate allocate) {
+    size_then_run(allocate, [&](void* scratch, std::size_t& bytes) {
+      return cub::DeviceScan::ExclusiveSum(scratch, bytes, values, values, count,
+                                           exec.cuda_stream());
+    });
+  }
+
+ private:
+  template <class Allocate, class Call>
+  static void size_then_run(Allocate allocate, Call call) {
+    std::size_t bytes = 0;
+    cudaError_t status = call(nullptr, bytes);
+    if (status == cudaSuccess) status = call(allocate(bytes), bytes);
+    if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
+  }
+};
+
+}  // namespace quadriga::detail

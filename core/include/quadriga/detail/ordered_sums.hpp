@@ -1,0 +1,21 @@
+// A short sum of doubles, added in one order on every backend: a partial sum for each lane of a
+// group, then a binary tree.
+#pragma once
+
+#include <quadriga/backends/groups.hpp>
+
+namespace quadriga::detail {
+
+/// Of term(i) for each i below `count`. Only the thread that leads gets the sum.
+template <class Group, class Term>
+QUADRIGA_INLINE double sum_in_order(const Group& group, int count, const Term& term) {
+  typename Group::template PerLane<double> partial;
+  group.template each<4>(count, [&](int i) { partial[i] += term(i); });
+  for (int half = Group::width / 2; half > 0; half /= 2) {
+    auto opposite = group.shuffle(partial, half);
+    group.each_lane([&](int lane) { partial[lane] += opposite[lane]; });
+  }
+  return partial[0];
+}
+
+}  // namespace quadriga::detail

@@ -1,0 +1,47 @@
+#include <quadriga/backends/vendor_primitives.hpp>
+#include <quadriga/detail/bit_set.hpp>
+
+namespace quadriga::detail {
+
+struct ScanInPlace {
+  Span<Index> values;
+
+  // The sum is unsigned so that a spare entry cannot make it overflow.
+  QUADRIGA_INLINE void operator()(Index i, std::uint32_t& sum, bool is_final) const {
+    const auto value = static_cast<std::uint32_t>(values[i]);
+    if (is_final) values[i] = static_cast<Index>(sum);
+    sum += value;
+  }
+};
+
+template <class Space>
+void exclusive_scan(const Space& exec, Span<Index> values,
+                    [[maybe_unused]] Workspace<Space>& workspace) {
+  const auto count = static_cast<Index>(values.size);
+  if (count == 0) return;
+  if constexpr (VendorPrimitives<Space>::available) {
+    Scratch scratch(exec, workspace);
+    VendorPrimitives<Space>::exclusive_scan(exec, values.data, count, [&](std::size_t bytes) {
+      return scratch.template take<char>(bytes).data;
+    });
+  } else {
+    using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>;
+    Kokkos::parallel_scan("quadriga::scan", lightweight(Policy(exec, 0, count)),
+                          ScanInPlace{values});
+  }
+}
+
+template <class Space>
+void number(const Space& exec, BitSet set, Workspace<Space>& workspace) {
+  for_each(
+      "quadriga::count_bits", exec, set.words.size,
+      KOKKOS_LAMBDA(Index word) { set.before_word[word] = popcount(set.words[word]); });
+  exclusive_scan(exec, set.before_word, workspace);
+}
+
+#define QUADRIGA_INSTANTIATE(Space)                                           \
+  template void exclusive_scan(const Space&, Span<Index>, Workspace<Space>&); \
+  template void number(const Space&, BitSet, Workspace<Space>&);
+QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+
+}  // namespace quadriga::detail

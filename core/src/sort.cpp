@@ -1,0 +1,79 @@
+// A radix sort, least significant digit first, with a block of the input for each thread.
+#include <quadriga/backends/vendor_primitives.hpp>
+#include <quadriga/detail/launch.hpp>
+#include <quadriga/detail/scan.hpp>
+#include <quadriga/detail/scratch.hpp>
+#include <quadriga/detail/sort.hpp>
+#include <quadriga/detail/tuning.hpp>
+#include <utility>
+
+namespace quadriga::detail {
+
+template <class Space, class Key>
+void sort_by_digit(const Space& exec, KeyValues<Key> from, KeyValues<Key> to, int shift, int bits,
+                   EvenSplit blocks, Workspace<Space>& workspace) {
+  const Index digits = Index{1} << bits;
+  const auto mask = static_cast<Key>(digits - 1);
+  Scratch scratch(exec, workspace);
+  const auto counters =
+      scratch.template take<Index>(blocks.count * digits);          // by block, then digit
+  const auto starts = scratch.template take<Index>(counters.size);  // by digit, then block
+  for_each(
+      "quadriga::sort::count", exec, blocks.count, KOKKOS_LAMBDA(Index block) {
+        const auto own = counters.subspan(block * digits, digits);
+        for (Index digit = 0; digit < digits; ++digit) own[digit] = 0;
+        for (auto i = blocks.begin(block), end = blocks.end(block); i < end; ++i)
+          ++own[from.keys[i] >> shift & mask];
+        for (Index digit = 0; digit < digits; ++digit)
+          starts[digit * blocks.count + block] = own[digit];
+      });
+  exclusive_scan(exec, starts, workspace);
+  for_each(
+      "quadriga::sort::scatter", exec, blocks.count, KOKKOS_LAMBDA(Index block) {
+        const auto own = counters.subspan(block * digits, digits);
+        for (Index digit = 0; digit < digits; ++digit)
+          own[digit] = starts[digit * blocks.count + block];
+        for (auto i = blocks.begin(block), end = blocks.end(block); i < end; ++i) {
+          const Key key = from.keys[i];
+          const Index place = own[key >> shift & mask]++;
+          to.keys[place] = key;
+          to.values[place] = from.values[i];
+        }
+      });
+}
+
+template <class Space, class Key>
+void sort_pairs(const Space& exec, KeyValues<Key>& pairs, KeyValues<Key>& spare, int first_bit,
+                int end_bit, Workspace<Space>& workspace) {
+  if (pairs.keys.size < 2 || end_bit <= first_bit) return;
+  if constexpr (VendorPrimitives<Space>::available) {
+    Scratch scratch(exec, workspace);
+    const bool in_spare = VendorPrimitives<Space>::sort_pairs(
+        exec, pairs.keys.data, spare.keys.data, pairs.values.data, spare.values.data,
+        static_cast<int>(pairs.keys.size), first_bit, end_bit,
+        [&](std::size_t bytes) { return scratch.template take<char>(bytes).data; });
+    if (in_spare) std::swap(pairs, spare);
+  } else {
+    using Tuning = CoreTuning<processor_of<Space>>;
+    // No more counters than keys.
+    const int widest_digit = clamp(bit_width(pairs.keys.size) - 3, 4, Tuning::digit_bits);
+    const EvenSplit blocks = split_among_threads(exec, pairs.keys.size, Tuning::sort_grain);
+    const EvenSplit digits{end_bit - first_bit, divide_up(end_bit - first_bit, widest_digit)};
+
+    for (int pass = 0; pass < digits.count; ++pass) {
+      sort_by_digit(exec, pairs, spare, first_bit + static_cast<int>(digits.begin(pass)),
+                    static_cast<int>(digits.end(pass) - digits.begin(pass)), blocks, workspace);
+      std::swap(pairs, spare);
+    }
+  }
+}
+
+#define QUADRIGA_INSTANTIATE_SORT(Space, Key)                                        \
+  template void sort_pairs(const Space&, KeyValues<Key>&, KeyValues<Key>&, int, int, \
+                           Workspace<Space>&);
+#define QUADRIGA_INSTANTIATE(Space)               \
+  QUADRIGA_INSTANTIATE_SORT(Space, std::uint32_t) \
+  QUADRIGA_INSTANTIATE_SORT(Space, std::uint64_t)
+QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+
+}  // namespace quadriga::detail
