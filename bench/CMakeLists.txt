@@ -1,6 +1,6 @@
 find_package(benchmark REQUIRED)
 
-add_executable(quadriga_bench support/main.cpp)
+add_executable(quadriga_bench support/main.cpp support/machine.cpp)
 quadriga_set_checks(quadriga_bench)
 quadriga_set_kernel_flags(quadriga_bench)
 target_include_directories(quadriga_bench PRIVATE support)
@@ -21,6 +21,9 @@ endfunction()
 
 quadriga_add_peer(harness support/harness.cpp)
 target_link_libraries(quadriga_peer_harness PRIVATE benchmark::benchmark)
+if(benchmark_VERSION VERSION_GREATER_EQUAL 1.8)
+  target_compile_definitions(quadriga_peer_harness PRIVATE QUADRIGA_MIN_TIME_HAS_UNIT)
+endif()
 
 quadriga_add_algorithm_folders("")
 if(TARGET quadriga::mpi)

@@ -6,12 +6,12 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from runs import BACKENDS, Case, Run
 
-COLOURS = dict(zip(BACKENDS, ("tab:blue", "tab:orange", "tab:green"), strict=True))
+COLOURS = dict(zip(BACKENDS, ("tab:blue", "tab:purple", "tab:orange", "tab:green"), strict=True))
 
 
 def time_against_size(run: Run, path: Path) -> bool:
     series: dict[str, list[Case]] = {}
-    for case in sorted(run.cases):
+    for case in sorted(case for case in run.cases if case.algorithm != "machine"):
         series.setdefault(f"{case.algorithm}/{case.name}", []).append(case)
     series = {name: cases for name, cases in series.items() if len(cases) > 1}
     if not series:
@@ -71,6 +71,6 @@ def draw_all(run: Run, folder: Path) -> dict[str, Path]:
         drawn["Time against size"] = path
     if dot_chart(run, ratio, "the peer's time over ours", path := folder / "ratio.png"):
         drawn["Ratio to the peer"] = path
-    if dot_chart(run, run.memory_share, "share of a copy's rate", path := folder / "memory.png"):
+    if dot_chart(run, run.memory_share, "share of the memory limit", path := folder / "memory.png"):
         drawn["Share of the memory limit"] = path
     return drawn

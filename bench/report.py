@@ -2,23 +2,22 @@
 
 import argparse
 import json
-import os
-import subprocess
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from runs import BACKENDS, Case, Run, read_runs
+from scaling import measure
 
 METHOD = """\
 # Performance
 
 `./run bench` writes this page with `bench/report.py`; [benchmarks.md](benchmarks.md) has the
-commands, the cases and the peers. A time is the median of warm, fenced calls on input that is
-already in the backend's memory. Beside it stands the time of the fastest peer of that kind on the
-same machine over ours, so more than 1x is a win, and, where memory is the limit, the share of a
-copy's rate that the necessary bytes reach. All contenders of a case that can be compared gave the
-same result.
+commands, the cases and the peers. A time is Google Benchmark's mean of warm, fenced calls on input
+that is already in the backend's memory; of several repetitions, the median. Beside it stands the
+time of the fastest peer of that kind on the same machine over ours, so more than 1x is a win, and,
+where memory is the limit, the share of our time that only reading or only writing the necessary
+bytes would take. Every peer's result was checked, and all backends gave the same one.
 """
 
 
@@ -78,14 +77,23 @@ def algorithm_section(run: Run, algorithm: str) -> str:
 
 
 def losses_section(run: Run) -> str:
-    losses = [
-        [f"{case.algorithm}/{case.name}", f"{case.size:,}", backend, rival[0], f"{rival[1]:.2f}x"]
+    rows = [
+        [
+            f"{case.algorithm}/{case.name}",
+            f"{case.size:,}",
+            backend,
+            ", ".join(f"{name} {number(ratio)}x" for name, ratio in losses.items()),
+        ]
         for case in run.cases
         for backend in BACKENDS
-        if (rival := run.rival(case, backend)) and rival[1] < 1
+        if (losses := run.losses(case, backend))
     ]
-    header = ["case", "size", "backend", "peer", "ratio"]
-    return "### Where we lose\n\n" + (table(header, losses) if losses else "No peer won.\n\n")
+    if not rows:
+        return "### Where we lose\n\nNothing was faster with the same hardware or less.\n\n"
+    return (
+        "### Where we lose\n\nEach peer, and each backend of ours, that is faster with the same "
+        "hardware or less, and its time over ours.\n\n"
+    ) + table(["case", "size", "backend", "beaten by"], rows)
 
 
 def pivot(corner: str, cells: dict[tuple[str, str], str]) -> str:
@@ -123,18 +131,25 @@ def scaling_section(run: Run) -> str:
     return text and f"### Across ranks\n\n{text}"
 
 
+def memory_rates(run: Run) -> str:
+    """Of the largest streams, which no cache holds."""
+    largest = {case.name: case for case in sorted(run.cases) if case.algorithm == "machine"}
+    cells = {
+        (name, backend): number(result.bytes_moved / result.milliseconds / 1e6)
+        for name, case in largest.items()
+        for backend, result in run.cases[case].items()
+    }
+    return pivot("memory, GB/s", cells) if cells else ""
+
+
 def machine_section(run: Run, figures: str) -> str:
     context = run.context
     gpu = "" if context["gpu"] == "none" else f", {context['gpu']}"
     text = f"## {context['cpu']}, {context['threads']} threads{gpu}\n\n"
     text += f"Kokkos {context['kokkos']}, {context['compiler']}."
-    for case, results in run.cases.items():
-        if case.algorithm == "machine":
-            rates = (f"{n} {number((r.bytes_per_second or 0) / 1e9)}" for n, r in results.items())
-            text += f" A copy moves, in GB/s: {', '.join(rates)}."
     if run.skipped:
-        text += f" Skipped for lack of input: {', '.join(run.skipped)}."
-    text += "\n\n" + figures
+        text += f" Skipped for lack of input: {', '.join(sorted(run.skipped))}."
+    text += "\n\n" + memory_rates(run) + figures
     for algorithm in dict.fromkeys(case.algorithm for case in run.cases):
         text += algorithm_section(run, algorithm) if algorithm != "machine" else ""
     return text + losses_section(run) + scaling_section(run)
@@ -144,8 +159,8 @@ def write(arguments: argparse.Namespace) -> None:
     from plots import draw_all  # the other commands work without Matplotlib
 
     runs = read_runs(arguments.files)
-    if disputed := [case for run in runs for case in run.disagreements()]:
-        sys.exit("The contenders disagree on " + ", ".join("/".join(map(str, c)) for c in disputed))
+    if faults := [fault for run in runs for fault in run.faults()]:
+        sys.exit("\n".join(faults))
     folder: Path = arguments.output.parent
     figures = "".join(
         f"![{caption}]({path.relative_to(folder)})\n\n"
@@ -153,6 +168,14 @@ def write(arguments: argparse.Namespace) -> None:
     )
     sections = (machine_section(run, figures if run is runs[0] else "") for run in runs)
     arguments.output.write_text(f"{METHOD}\n{''.join(sections).rstrip()}\n", encoding="utf-8")
+    if beaten := [
+        f"{case}/{backend}"
+        for run in runs
+        for case in run.cases
+        for backend in BACKENDS
+        if (run.memory_share(case, backend) or 0) > 1
+    ]:
+        sys.exit(f"Faster than the memory limit, which is thus mismeasured: {', '.join(beaten)}")
 
 
 def compare(arguments: argparse.Namespace) -> None:
@@ -163,21 +186,13 @@ def compare(arguments: argparse.Namespace) -> None:
             if before := old.cases.get(case, {}).get(contender):
                 times = number(before.milliseconds), number(after.milliseconds)
                 speed_up = f"{before.milliseconds / after.milliseconds:.2f}x"
-                result = "same" if before.check == after.check else "DIFFERS"
-                rows.append(["/".join(map(str, (*case, contender))), *times, speed_up, result])
+                result = "DIFFERS" if before.contradicts(after) else "same"
+                rows.append([f"{case}/{contender}", *times, speed_up, result])
     print(table(["benchmark", "old, ms", "new, ms", "speed-up", "result"], rows), end="")
 
 
 def scaling(arguments: argparse.Namespace) -> None:
-    # Each rank's OpenMP would bind its one thread to the same core.
-    environment = {**os.environ, "OMP_PROC_BIND": "false"}
-    rows = []
-    for ranks in arguments.ranks:
-        for mode in ([], ["--fixed-size"]):
-            command = ["mpirun", "-n", str(ranks), str(arguments.program), *mode]
-            print(*command, file=sys.stderr)
-            output = subprocess.check_output(command, env=environment, text=True)
-            rows += [json.loads(line) for line in output.splitlines() if line.startswith("{")]
+    rows = [row for ranks in arguments.ranks for row in measure(arguments.program, ranks)]
     json.dump({"scaling": rows}, sys.stdout, indent=1)
 
 
@@ -185,7 +200,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True, metavar="write|compare|scaling")
 
-    command = commands.add_parser("write", help="tables and plots; fails if results disagree")
+    command = commands.add_parser("write", help="tables and plots; fails if a check does")
     command.add_argument("files", nargs="+", type=Path, help="each run, then its peers and scaling")
     command.add_argument("-o", "--output", type=Path, required=True, help="a Markdown file")
     command.set_defaults(action=write)

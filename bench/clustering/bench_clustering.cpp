@@ -2,6 +2,7 @@
 #include <quadriga/clustering.hpp>
 
 #include "inputs.hpp"
+#include "partition_digest.hpp"
 #include "spaces.hpp"
 
 namespace quadriga::bench {
@@ -12,29 +13,46 @@ struct Warm {
   Result result;
   Workspace<Space> workspace;
 
-  Counters counters(double clusters, double items) const {
-    return {{"check", clusters}, {"workspace_per_item", workspace.bytes() / items}};
+  Counters counters(const Space& exec, double clusters) const {
+    const std::vector<std::int32_t> labels = download(exec, result.labels);
+    return {{"check", clusters},
+            {"digest", partition_digest(labels.data(), labels.size(), no_cluster)},
+            {"workspace_per_item", 1.0 * workspace.bytes() / labels.size()}};
+  }
+};
+
+/// Keeps alive the arrays that a Cells only refers to.
+template <class Space>
+struct UploadedCells {
+  detail::ResultView<std::uint32_t*, Space> module, channel0, channel1;
+  detail::ResultView<float*, Space> value;
+  detail::ResultView<ModuleGeometry*, Space> geometry;
+
+  UploadedCells(const Space& exec, const CellInput& input)
+      : module(upload(exec, input.cells.module)),
+        channel0(upload(exec, input.cells.channel0)),
+        channel1(upload(exec, input.cells.channel1)),
+        value(upload(exec, input.cells.value)),
+        geometry(upload(exec, input.geometry)) {}
+
+  Cells<Space> cells(const Space& exec) const {
+    return Cells(exec, module, channel0, channel1, value).set_geometry(geometry);
   }
 };
 
 template <class Space>
 Trial cells_trial(const Space& exec, const CellInput& input, Aggregation aggregation,
                   bool may_wait = true) {
-  const auto module = upload(exec, input.cells.module);
-  const auto channel0 = upload(exec, input.cells.channel0),
-             channel1 = upload(exec, input.cells.channel1);
-  const auto value = upload(exec, input.cells.value);
-  const auto geometry = upload(exec, input.geometry);
+  const UploadedCells uploaded(exec, input);
   const auto warm = std::make_shared<Warm<Clusters<Space>, Space>>();
   ClusterOptions options;
   options.aggregation = aggregation;
   return {[=] {
-            Cells cells(exec, module, channel0, channel1, value);
-            cells.set_geometry(geometry);
+            const Cells<Space> cells = uploaded.cells(exec);
             if (may_wait) return find_clusters(exec, cells, warm->result, options, warm->workspace);
             enqueue_clusters(exec, cells, warm->result, options, warm->workspace);
           },
-          [=] { return warm->counters(download(exec, warm->result.count)[0], module.size()); }};
+          [=] { return warm->counters(exec, download(exec, warm->result.count)[0]); }};
 }
 
 template <class Space>
@@ -42,7 +60,7 @@ Trial mask_trial(const Space& exec, const MaskCase& mask_case) {
   const auto mask = upload(exec, *input_of(mask_case), mask_side, mask_side);
   const auto warm = std::make_shared<Warm<ImageClusters<Space>, Space>>();
   return {[=] { find_image_clusters(exec, mask, warm->result, {}, warm->workspace); },
-          [=] { return warm->counters(warm->result.measurements.size(), mask.size()); }};
+          [=] { return warm->counters(exec, warm->result.measurements.size()); }};
 }
 
 void add_variant(const CellCase& cell_case, const char* suffix, Aggregation aggregation,
@@ -67,4 +85,11 @@ const Registration registration([] {
 });
 
 }  // namespace
+
+std::vector<Measurement> our_measurements(const CellInput& input) {
+  const Kokkos::DefaultHostExecutionSpace exec;
+  const UploadedCells uploaded(exec, input);
+  return download(exec, find_clusters(exec, uploaded.cells(exec)).measurements);
+}
+
 }  // namespace quadriga::bench

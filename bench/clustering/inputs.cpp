@@ -93,8 +93,8 @@ CellInput hot_pixel(std::int64_t count) {
 
 /// The floor is 16 bytes in and a label out for each cell, and a measurement for each cluster.
 Case cells_case(const std::string& name, std::int64_t cells, double clusters = 0) {
-  return {"clustering", name, cells,
-          20.0 * static_cast<double>(cells) + sizeof(Measurement) * clusters};
+  const auto count = static_cast<double>(cells);
+  return {"clustering", name, cells, {16 * count, 4 * count + sizeof(Measurement) * clusters}};
 }
 
 /// The last input, of either kind, and the name of its case.
@@ -152,7 +152,7 @@ std::vector<MaskCase> mask_cases() {
   std::vector<MaskCase> cases;
   for (const auto& [name, density] :
        {std::pair("mask_0.1%", 0.001), {"mask_1%", 0.01}, {"mask_10%", 0.1}, {"mask_50%", 0.5}})
-    cases.push_back({{"clustering", name, pixels, 5.0 * pixels}, density});
+    cases.push_back({{"clustering", name, pixels, {1.0 * pixels, 4.0 * pixels}}, density});
   return cases;
 }
 

@@ -27,6 +27,9 @@ const std::vector<CellCase>& cell_cases();
 /// The contenders of a case run one after another, so the last input is kept.
 std::shared_ptr<const CellInput> input_of(const CellCase& cell_case);
 
+/// Our measurements, computed on the host, for a peer to be checked against.
+std::vector<Measurement> our_measurements(const CellInput& input);
+
 inline constexpr int mask_side = 8192;
 
 struct MaskCase {

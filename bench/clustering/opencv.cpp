@@ -2,6 +2,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "inputs.hpp"
+#include "partition_digest.hpp"
 
 namespace quadriga::bench {
 namespace {
@@ -22,7 +23,10 @@ Trial opencv_trial(const MaskCase& mask_case, int threads) {
                 background;
           },
           [state] {
-            return Counters{{"check", static_cast<double>(state->clusters)}};
+            const cv::Mat& labels = state->labels;
+            return Counters{
+                {"check", state->clusters},
+                {"digest", partition_digest(labels.ptr<std::int32_t>(), labels.total(), 0)}};
           }};
 }
 

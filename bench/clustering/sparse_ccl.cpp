@@ -1,9 +1,11 @@
 // The sequential baseline: SparseCCL (Hennequin, Couturier, Gligorov and Lacassagne) on each
 // module, then Welford's weighted mean and variance in float, as in traccc's host code. It
 // allocates nothing once warm, and computes neither boxes, covariances nor merged duplicates.
-#include <cstdlib>
+#include <algorithm>
+#include <cmath>
 
 #include "inputs.hpp"
+#include "partition_digest.hpp"
 
 namespace quadriga::bench {
 namespace {
@@ -25,7 +27,23 @@ class SparseCcl {
     }
   }
 
-  std::size_t clusters() const { return clusters_.size(); }
+  /// Sorted cells give the clusters in our order. The deviation is the worst of a centre, in
+  /// standard deviations, or of a variance, relative to ours.
+  Counters compare_with(const std::vector<Measurement>& ours) const {
+    double worst = 0;
+    const auto note = [&](double error) { worst = std::max(worst, std::isnan(error) ? 1 : error); };
+    for (std::size_t c = 0; c < std::min(ours.size(), clusters_.size()); ++c) {
+      for (int axis = 0; axis < 2; ++axis) {
+        const double variance = ours[c].variance[axis];
+        note(std::abs(clusters_[c].mean[axis] - ours[c].centre[axis]) / std::sqrt(variance));
+        note(std::abs(clusters_[c].variance[axis] / variance - 1));
+      }
+    }
+    return {{"check", clusters_.size()},
+            {"digest", partition_digest(labels_.data(), labels_.size(), no_cluster)},
+            {"deviation", worst},
+            {"tolerance", 0.01}};  // for sums of up to 100,000 floats
+  }
 
  private:
   struct Cluster {
@@ -94,10 +112,9 @@ const Registration registration([] {
     if (!cell_case.has_peer) continue;
     add(cell_case.which, "sparseccl", [&cell_case] {
       const auto peer = std::make_shared<SparseCcl>();
-      return Trial{[peer, input = input_of(cell_case)] { peer->run(*input); },
-                   [peer] {
-                     return Counters{{"check", static_cast<double>(peer->clusters())}};
-                   }};
+      const auto input = input_of(cell_case);
+      return Trial{[=] { peer->run(*input); },
+                   [=] { return peer->compare_with(our_measurements(*input)); }};
     });
   }
 });

@@ -5,11 +5,22 @@
 #include "point_clouds.hpp"
 #include "spaces.hpp"
 #include "stages.hpp"
+#include "triangle_digest.hpp"
 
 namespace quadriga::bench {
 namespace {
 
 using Input = std::function<std::optional<std::vector<double>>()>;
+
+double digest_of(const std::vector<double>& xy, const std::vector<std::int32_t>& corners) {
+  const auto at = [&](std::size_t k) {
+    const std::size_t point = corners[k];
+    return TriangleDigest::Point{xy[2 * point], xy[2 * point + 1]};
+  };
+  TriangleDigest digest;
+  for (std::size_t k = 0; k < corners.size(); k += 3) digest.add(at(k), at(k + 1), at(k + 2));
+  return digest.value();
+}
 
 template <class Space>
 std::optional<Trial> trial(const Space& exec, const Input& input, TriangulationOptions options) {
@@ -19,15 +30,16 @@ std::optional<Trial> trial(const Space& exec, const Input& input, TriangulationO
   const auto mesh = std::make_shared<Mesh<Space>>();
   const auto workspace = std::make_shared<Workspace<Space>>();
   const auto call = [=] { triangulate(exec, points, *mesh, options, *workspace); };
-  return Trial{call, [=] {
-                 Counters counters = time_stages("quadriga::delaunay::", call);
-                 const auto indices = mesh->triangles.size() + mesh->neighbours.size() +
-                                      mesh->hull.size() + mesh->first_occurrence.size();
-                 counters["check"] = mesh->triangles.extent(0);
-                 counters["bytes_per_point"] =
-                     (workspace->bytes() + 4.0 * indices) / points.extent(0);
-                 return counters;
-               }};
+  return Trial{
+      call, [=] {
+        Counters counters = time_stages("quadriga::delaunay::", call);
+        const auto indices = mesh->triangles.size() + mesh->neighbours.size() + mesh->hull.size() +
+                             mesh->first_occurrence.size();
+        counters["check"] = mesh->triangles.extent(0);
+        counters["digest"] = digest_of(download(exec, points), download(exec, mesh->triangles));
+        counters["bytes_per_point"] = (workspace->bytes() + 4.0 * indices) / points.extent(0);
+        return counters;
+      }};
 }
 
 void add_ours(const Case& which, const Input& input, TriangulationOptions options = {}) {

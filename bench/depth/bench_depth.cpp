@@ -2,7 +2,9 @@
 #include <quadriga/depth.hpp>
 
 #include "inputs.hpp"
+#include "peer_check.hpp"
 #include "spaces.hpp"
+#include "streams.hpp"
 
 namespace quadriga::bench {
 
@@ -59,28 +61,6 @@ Points<Space> scatter_on(const Space& exec, const DepthCase& scene) {
   return world;
 }
 
-struct alignas(16) Word {
-  std::uint32_t parts[4];
-};
-
-/// The memory limit: reads every coordinate, in 16-byte words, and does next to nothing with it.
-template <class Space>
-void read_all(const Space& exec, const Points<Space>& points) {
-  constexpr std::int64_t lanes = detail::is_gpu<Space> ? 128 : 1,
-                         depth = detail::is_gpu<Space> ? 4 : 1024;
-  Word* const words = reinterpret_cast<Word*>(points.data());
-  detail::for_each(
-      "read", exec, points.size() / 4 / (lanes * depth) * lanes, KOKKOS_LAMBDA(Index thread) {
-        const Word* const first = words + thread / lanes * lanes * depth + thread % lanes;
-        std::uint32_t all = ~0U;
-        for (std::int64_t k = 0; k < depth; ++k) {
-          const Word word = first[k * lanes];
-          all &= word.parts[0] & word.parts[1] & word.parts[2] & word.parts[3];
-        }
-        if (all == ~0U) words->parts[0] = 0;  // never: these are the bits of a NaN
-      });
-}
-
 namespace {
 
 template <class Space, class Source>
@@ -130,8 +110,11 @@ const Registration registration([] {
   for (const DepthCase& scene :
        {one_scan(), splatted_window(), long_drive(many / 10), long_drive(many)})
     add_drive(scene);
-  add_on_each_space(long_drive(many, "read_only").which, [](auto exec) {
-    return Trial{[exec, points = drive_on(exec, long_drive(many))] { read_all(exec, points); }};
+  // A limit itself, so it has no share of one.
+  add_on_each_space({"depth", "read_only", many}, [](auto exec) {
+    return Trial{[exec, points = drive_on(exec, long_drive(many))] {
+      read_words(exec, reinterpret_cast<Word*>(points.data()), points.size() / 4);
+    }};
   });
 
   RenderOptions indexed;
@@ -162,4 +145,14 @@ const Registration registration([] {
 });
 
 }  // namespace
+
+std::vector<float> our_depths(const std::vector<float>& points, const DepthCase& scene) {
+  const Kokkos::DefaultHostExecutionSpace exec;
+  const Kokkos::View<const float* [3], Kokkos::LayoutRight, Kokkos::HostSpace> view(
+      points.data(), points.size() / 3);
+  RenderOptions options;
+  options.splat_radius = scene.splat_radius;
+  return download(exec, render_depth(exec, view, scene.viewpoint, options).depth);
+}
+
 }  // namespace quadriga::bench

@@ -27,7 +27,7 @@ DepthCase make_case(const std::string& name, std::int64_t points, int pose, int 
     camera = {0, 0, camera.fx * width / 1241, camera.fy * width / 1241, width / 2.0, height / 2.0};
   camera.width = width;
   camera.height = height;
-  return {{"depth", name, points, 12.0 * static_cast<double>(points) + 4.0 * width * height},
+  return {{"depth", name, points, {12.0 * static_cast<double>(points), 4.0 * width * height}},
           {camera, sequence().calibration.camera_from_rig * sequence().poses[pose].inverse()},
           0,
           198};
@@ -50,7 +50,7 @@ DepthCase long_drive(std::int64_t points, const std::string& name) {
 
 DepthCase map_of(std::int64_t points, const std::string& name) {
   DepthCase result = make_case(name, points, 50, 1920, 1080);
-  result.which.floor_bytes = 0;
+  result.which.traffic = {};
   return result;
 }
 

@@ -5,7 +5,7 @@
 
 #include <cstdlib>
 
-#include "inputs.hpp"
+#include "peer_check.hpp"
 
 namespace quadriga::bench {
 namespace {
@@ -17,10 +17,9 @@ Trial open3d_trial(const DepthCase& scene, int threads) {
   const Camera camera = scene.viewpoint.camera;
   const geometry::PointCloud points(
       Tensor(drive_on_host(scene), {scene.which.size, 3}, open3d::core::Float32));
-  // Open3D truncates to a pixel where we round.
   const Tensor intrinsics(
-      std::vector<double>{camera.fx, 0, camera.cx + 0.5, 0, camera.fy, camera.cy + 0.5, 0, 0, 1},
-      {3, 3}, open3d::core::Float64);
+      std::vector<double>{camera.fx, 0, camera.cx, 0, camera.fy, camera.cy, 0, 0, 1}, {3, 3},
+      open3d::core::Float64);
   std::vector<double> pose;
   for (const auto& row : scene.viewpoint.camera_from_world.matrix.rows)
     pose.insert(pose.end(), row, row + 4);
@@ -38,7 +37,7 @@ Trial open3d_trial(const DepthCase& scene, int threads) {
       },
       [=] {
         const Tensor depths = image->AsTensor();
-        return Counters{{"filled", count_filled(depths.GetDataPtr<float>(), depths.NumElements())}};
+        return compare_depths(depths.GetDataPtr<float>(), our_depths(drive_on_host(scene), scene));
       }};
 }
 

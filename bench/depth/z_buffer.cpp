@@ -3,7 +3,7 @@
 #include <cmath>
 #include <memory>
 
-#include "inputs.hpp"
+#include "peer_check.hpp"
 
 namespace quadriga::bench {
 namespace {
@@ -48,10 +48,9 @@ const Registration registration([] {
        {one_scan(), splatted_window(), long_drive(10'000'000), long_drive(100'000'000)}) {
     add(scene.which, "z_buffer", [=] {
       const auto image = std::make_shared<std::vector<float>>();
-      return Trial{[=, points = drive_on_host(scene)] { render(points, scene, *image); },
-                   [=] {
-                     return Counters{{"filled", count_filled(image->data(), image->size())}};
-                   }};
+      const auto points = std::make_shared<const std::vector<float>>(drive_on_host(scene));
+      return Trial{[=] { render(*points, scene, *image); },
+                   [=] { return compare_depths(image->data(), our_depths(*points, scene)); }};
     });
   }
 });

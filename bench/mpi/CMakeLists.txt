@@ -1,6 +1,7 @@
 add_executable(quadriga_bench_mpi main.cpp)
 quadriga_set_checks(quadriga_bench_mpi)
-target_link_libraries(quadriga_bench_mpi PRIVATE quadriga_support quadriga::mpi)
+target_include_directories(quadriga_bench_mpi PRIVATE ../support)
+target_link_libraries(quadriga_bench_mpi PRIVATE quadriga_peer_harness quadriga_support quadriga::mpi)
 foreach(algorithm IN LISTS QUADRIGA_ALGORITHMS)
   file(GLOB sources CONFIGURE_DEPENDS ${algorithm}*.cpp)
   target_sources(quadriga_bench_mpi PRIVATE ${sources})

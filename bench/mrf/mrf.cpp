@@ -7,6 +7,7 @@ namespace quadriga::bench {
 namespace {
 
 using support::GridEnergy;
+using Host = Kokkos::DefaultHostExecutionSpace;
 using Scene = std::function<std::shared_ptr<const GridEnergy>()>;
 
 /// Contenders run one after another, so keeping the last energy spares them its making.
@@ -64,11 +65,57 @@ void add_ours(const Case& which, const Scene& scene, bool on_serial, MakeTrial m
   });
 }
 
+/// The textbook's chain is ours on whole rows, with other random numbers, so after as many sweeps
+/// from the same labels their energies are close.
+Trial textbook_trial(const std::shared_ptr<const GridEnergy>& energy, int sweeps,
+                     double temperature) {
+  const auto grid = std::make_shared<const PlainGrid>(plain(*energy));
+  const std::vector<int> start(grid->height * grid->width, 0);
+  const auto state = std::make_shared<std::vector<int>>();
+  const auto call = [=] {
+    std::mt19937 random;
+    *state = start;
+    for (int i = 0; i < sweeps; ++i) textbook_sweep(*grid, temperature, random, *state);
+  };
+  const auto counters = [=] {
+    const Host exec;
+    mrf::SampleOptions options{{sweeps, 1}, temperature, mrf::Start::given};
+    options.scan = mrf::Scan::rows;
+    options.segment = 0;
+    mrf::Samples<Host> ours;
+    ours.chains = upload(exec, start, 1, grid->height, grid->width);
+    Workspace<Host> workspace;
+    mrf::sample(exec, support::model_of(exec, *energy), ours, options, workspace);
+    const double ratio = grid->energy(*state) / download(exec, ours.energies).back();
+    return Counters{{"deviation", std::abs(ratio - 1)}, {"tolerance", 0.003}};
+  };
+  return {call, counters};
+}
+
+#ifdef QUADRIGA_HAS_MAXFLOW
+/// Its labels are scored by our model, and must come near the bound that we prove.
+Trial expansion_trial(const std::shared_ptr<const GridEnergy>& energy) {
+  const auto grid = std::make_shared<const PlainGrid>(plain(*energy));
+  const auto state = std::make_shared<std::vector<int>>();
+  const auto counters = [=] {
+    const Host exec;
+    const auto model = support::model_of(exec, *energy);
+    const double reached =
+        mrf::energies(exec, model, upload(exec, *state, grid->height, grid->width))[0];
+    const double bound = mrf::minimize(exec, model).lower_bound[0];
+    return Counters{
+        {"energy", reached}, {"deviation", std::abs(reached / bound - 1)}, {"tolerance", 0.01}};
+  };
+  return {[=] { *state = alpha_expansion(*grid); }, counters};
+}
+#endif
+
 /// Our sweeps include the energy trace. They hold one pixel in 32, which the sizes leave out.
 void add_sweeps(const std::string& name, const Scene& scene, std::int64_t pixel_labels, int chains,
                 int sweeps, double temperature, bool with_textbook = false) {
   const std::int64_t size = pixel_labels * chains * sweeps / 32 * 31;
-  const Case which{"mrf", name, size, 4.0 * static_cast<double>(size) / chains};
+  const Case which{
+      "mrf", name, size, {4.0 * static_cast<double>(pixel_labels) / 32 * 31, 0, sweeps}};
   add_ours(which, scene, true, [=](auto exec, auto model) {
     using Space = decltype(exec);
     const auto state = std::make_shared<std::pair<mrf::Samples<Space>, Workspace<Space>>>();
@@ -77,22 +124,21 @@ void add_sweeps(const std::string& name, const Scene& scene, std::int64_t pixel_
     options.sweeps = sweeps;
     options.start = mrf::Start::given;
     const auto counters = [=] {
-      return Counters{{"workspace_per_unary",
+      // The timed chains have gone on for as many calls as there was time for, so start afresh.
+      mrf::SampleOptions afresh = options;
+      afresh.start = mrf::Start::random;
+      mrf::sample(exec, model, state->first, afresh, state->second);
+      return Counters{{"check", download(exec, state->first.energies).back()},
+                      {"workspace_per_unary",
                        state->second.bytes() / (4.0 * static_cast<double>(pixel_labels) * chains)}};
     };
-    return Trial{[=] { mrf::sample(exec, model, state->first, options, state->second); }, counters,
-                 size < 200'000'000 || detail::is_concurrent<Space>};
+    return Trial{[=] { mrf::sample(exec, model, state->first, options, state->second); }, counters};
   });
   if (!with_textbook) return;
   add(which, "textbook", [=]() -> std::optional<Trial> {
     const auto energy = scene();
     if (!energy) return std::nullopt;
-    const auto sweep_as_many_pixels = [=, grid = plain(*energy),
-                                       random = std::mt19937()]() mutable {
-      std::vector<int> state(grid.height * grid.width, 0);
-      for (int i = 0; i < sweeps / 32 * 31; ++i) textbook_sweep(grid, temperature, random, state);
-    };
-    return Trial{sweep_as_many_pixels, {}, false};
+    return textbook_trial(energy, sweeps / 32 * 31, temperature);  // as many pixels as ours draw
   });
 }
 
@@ -112,20 +158,14 @@ void add_best(const std::string& name, std::int64_t size, bool on_serial,
           {"check", found.energy[0]},
           {"workspace_per_unary", state->second.bytes() / (4.0 * static_cast<double>(size))}};
     };
-    return Trial{[=] { mrf::minimize(exec, model, state->first, {}, state->second); }, counters,
-                 size < 2'000'000 || detail::is_gpu<Space>};
+    return Trial{[=] { mrf::minimize(exec, model, state->first, {}, state->second); }, counters};
   });
 #ifdef QUADRIGA_HAS_MAXFLOW
   if (!with_expansion) return;
   add(which, "expansion", [=]() -> std::optional<Trial> {
     const auto energy = scene();
     if (!energy) return std::nullopt;
-    const auto state = std::make_shared<std::pair<PlainGrid, std::vector<int>>>(plain(*energy), 0);
-    return Trial{[=] { state->second = alpha_expansion(state->first); },
-                 [=] {
-                   return Counters{{"energy", state->first.energy(state->second)}};
-                 },
-                 false};
+    return expansion_trial(energy);
   });
 #endif
 }
@@ -137,8 +177,7 @@ void add_anneal(std::int64_t size) {
     const auto counters = [=] {
       return Counters{{"energy", state->first.energy[0]}, {"check", state->first.energy[0]}};
     };
-    return Trial{[=] { mrf::anneal(exec, model, state->first, {}, state->second); }, counters,
-                 detail::is_gpu<Space>};
+    return Trial{[=] { mrf::anneal(exec, model, state->first, {}, state->second); }, counters};
   });
 }
 

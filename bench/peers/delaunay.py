@@ -3,30 +3,54 @@
 Usage: python3 bench/peers/delaunay.py > cupy.json
 """
 
-from collections.abc import Iterator
+from functools import partial
 
 import cupy
+from checks import delaunay_faults
 from cupyx.scipy.spatial import Delaunay
-from harness import Row, emit, measure
+from harness import Counters, Trial, add, main
 
 MILLION = 1_000_000
+SIZES = {
+    "uniform": (MILLION // 10, MILLION, 10 * MILLION),
+    "gaussian": (MILLION,),
+    "clusters": (MILLION,),
+    "grid": (MILLION,),
+}
 
 
-def point_sets() -> Iterator[tuple[str, cupy.ndarray]]:
+def make_points(shape: str, count: int) -> cupy.ndarray:
     cupy.random.seed(1)
-    for count in (MILLION // 10, MILLION, 10 * MILLION):
-        yield "uniform", cupy.random.rand(count, 2)
-    yield "gaussian", cupy.random.randn(MILLION, 2)
-    centres = cupy.random.rand(100, 2)[cupy.random.randint(100, size=MILLION)]
-    yield "clusters", centres + 1e-3 * cupy.random.randn(MILLION, 2)
-    index = cupy.arange(MILLION, dtype=cupy.float64)
-    yield "grid", cupy.stack([index % 1000, index // 1000], axis=1)
+    if shape == "uniform":
+        return cupy.random.rand(count, 2)
+    if shape == "gaussian":
+        return cupy.random.randn(count, 2)
+    if shape == "clusters":
+        centres = cupy.random.rand(100, 2)[cupy.random.randint(100, size=count)]
+        return centres + 1e-3 * cupy.random.randn(count, 2)
+    index, side = cupy.arange(count, dtype=cupy.float64), round(count**0.5)
+    return cupy.stack([index % side, index // side], axis=1)
 
 
-def row(case: str, points: cupy.ndarray) -> Row:
-    name = f"delaunay/{case}/{len(points)}/cupy"
-    return measure(name, lambda: Delaunay(points), cupy.cuda.Device().synchronize)
+def trial(shape: str, count: int) -> Trial:
+    points = make_points(shape, count)
+    triangles = None
+
+    def call() -> None:
+        nonlocal triangles
+        triangles = None  # so that the pool can hand out its memory again
+        triangles = Delaunay(points).simplices
+        cupy.cuda.Device().synchronize()
+
+    def check() -> Counters:
+        """Its points are not ours, nor its rule for ties, so its mesh is held to the definition."""
+        return {"deviation": delaunay_faults(cupy, points, triangles), "tolerance": 0}
+
+    return Trial(call, check)
 
 
 if __name__ == "__main__":
-    emit(row(case, points) for case, points in point_sets())
+    for shape, sizes in SIZES.items():
+        for count in sizes:
+            add(f"delaunay/{shape}/{count}/cupy", partial(trial, shape, count))
+    main()

@@ -3,8 +3,10 @@
 Usage: python3 bench/peers/depth.py > pytorch.json
 """
 
+import numpy
 import torch
-from harness import Row, emit, measure
+from checks import depth_digest
+from harness import Counters, Trial, add, main
 
 WIDTH, HEIGHT, FOCAL = 1920, 1080, 1000.0
 POINTS = 100_000_000
@@ -29,18 +31,33 @@ def render(points: torch.Tensor) -> torch.Tensor:
     is_seen = (z > 0) & (u >= 0) & (u < WIDTH) & (v >= 0) & (v < HEIGHT)
     spare_pixel = WIDTH * HEIGHT
     pixels = torch.where(is_seen, v * WIDTH + u, spare_pixel)
-    image = torch.full((spare_pixel + 1,), torch.inf, device=points.device)
+    image = torch.full((spare_pixel + 1,), torch.inf, dtype=points.dtype, device=points.device)
     image.scatter_reduce_(0, pixels, z, "amin")
     return image[:spare_pixel].nan_to_num(posinf=0).reshape(HEIGHT, WIDTH)
 
 
-def row() -> Row:
+def trial() -> Trial:
     points = make_points()
-    timing = measure(
-        f"depth/random/{POINTS}/pytorch", lambda: render(points), torch.cuda.synchronize
-    )
-    return {**timing, "filled": int(render(points).count_nonzero())}
+    image = torch.empty(0)
+
+    def call() -> None:
+        nonlocal image
+        image = render(points)
+        torch.cuda.synchronize()
+
+    def check() -> Counters:
+        """In doubles the same code must give our image to the bit, and in floats nearly that."""
+        exact = render(points.double()).float()
+        return {
+            "check": depth_digest(numpy, exact.cpu().numpy()),
+            "filled": int(image.count_nonzero()),
+            "deviation": int((image != exact).count_nonzero()) / int(exact.count_nonzero()),
+            "tolerance": 0.002,
+        }
+
+    return Trial(call, check)
 
 
 if __name__ == "__main__":
-    emit([row()])
+    add(f"depth/random/{POINTS}/pytorch", trial)
+    main()

@@ -1,26 +1,52 @@
-"""Times GPU peers as quadriga_bench times us, and prints rows that report.py merges into a run."""
+"""Times GPU peers with Google Benchmark's Python bindings, as quadriga_bench times us."""
 
-import json
-import statistics
+import os
 import sys
-import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
-Row = dict[str, float | str]
+import google_benchmark
 
-
-def measure(name: str, call: Callable[[], object], wait: Callable[[], None]) -> Row:
-    """The median of warm, finished calls. `name` is ALGORITHM/CASE/SIZE/CONTENDER."""
-    call()
-    wait()
-    times: list[float] = []
-    while len(times) < 3 or sum(times) < 0.15:
-        start = time.perf_counter()
-        call()
-        wait()
-        times.append(time.perf_counter() - start)
-    return {"name": name, "real_time": 1e3 * statistics.median(times)}
+Counters = dict[str, float]
 
 
-def emit(rows: Iterable[Row]) -> None:
-    json.dump({"benchmarks": list(rows)}, sys.stdout, indent=1)
+@dataclass
+class Trial:
+    call: Callable[[], None]
+    """Timed. It must wait for the device."""
+    check: Callable[[], Counters]
+    """Of the last call; bench/support/harness.hpp says what the report makes of them."""
+
+    @cached_property
+    def counters(self) -> Counters:
+        return self.check()
+
+
+@lru_cache(maxsize=1)
+def warmed_up(set_up: Callable[[], Trial]) -> Trial:
+    trial = set_up()
+    trial.call()
+    return trial
+
+
+def add(name: str, set_up: Callable[[], Trial]) -> None:
+    """`name` is ALGORITHM/CASE/SIZE/CONTENDER."""
+
+    def run(state: google_benchmark.State) -> None:
+        trial = warmed_up(set_up)
+        while state:
+            trial.call()
+        for counter, value in trial.counters.items():
+            state.counters[counter] = value
+
+    timed = google_benchmark.option.use_real_time()(run)
+    timed = google_benchmark.option.unit(google_benchmark.kMillisecond)(timed)
+    google_benchmark.register(timed, name=name)
+
+
+def main() -> None:
+    """Prints JSON that report.py merges into a run. The command line overrides the defaults."""
+    seconds = os.environ.get("QUADRIGA_BENCH_SECONDS", "0.15")
+    defaults = ["--benchmark_format=json", f"--benchmark_min_time={seconds}s"]
+    google_benchmark.main([sys.argv[0], *defaults, *sys.argv[1:]])
