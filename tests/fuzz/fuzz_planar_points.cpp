@@ -2,10 +2,12 @@
 #include <quadriga/error.hpp>
 #include <quadriga/io/planar.hpp>
 
-extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   try {
-    quadriga::io::parse_planar_points({data, size}, "fuzz", quadriga::io::Heights::keep);
+    quadriga::io::parse_planar_points({reinterpret_cast<const char*>(data), size}, "fuzz",
+                                      quadriga::io::Heights::keep);
   } catch (const quadriga::Error&) {
+    // Refusal is the right answer to most inputs.
   }
   return 0;
 }
