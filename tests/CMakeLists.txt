@@ -15,10 +15,19 @@ add_library(quadriga_test_main OBJECT support/main.cpp)
 quadriga_set_checks(quadriga_test_main)
 target_link_libraries(quadriga_test_main PUBLIC quadriga_catch quadriga_support Threads::Threads)
 
-# quadriga_add_test(NAME [THREADS] SOURCE...): the program test_NAME. With THREADS, its cases tagged
-# [threads] also run at several thread counts.
+# CTest's NAME runs a suite without its cases tagged [data], and data.NAME runs those. Only the latter
+# may skip, and only it is given the data, so a case that lacks its tag fails.
+function(quadriga_set_data_properties name)
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT QUADRIGA_DATA_DIR=)
+  if(TEST data.${name})
+    set_tests_properties(data.${name} PROPERTIES SKIP_RETURN_CODE 77 PROCESSORS 2)
+  endif()
+endfunction()
+
+# quadriga_add_test(NAME [THREADS] [DATA] SOURCE...): the program test_NAME. With THREADS, its cases
+# tagged [threads] also run at several thread counts. DATA says that some are tagged [data].
 function(quadriga_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg THREADS "" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "THREADS;DATA" "" "")
   add_executable(test_${name} ${arg_UNPARSED_ARGUMENTS})
   quadriga_set_checks(test_${name})
   target_compile_options(test_${name} PRIVATE -O1 -ffp-contract=off) # compiling dominates running
@@ -27,8 +36,14 @@ function(quadriga_add_test name)
   if(QUADRIGA_SANITIZE)
     set(not_slow "~[slow]")
   endif()
-  add_test(NAME ${name} COMMAND test_${name} ${not_slow})
+  add_test(NAME ${name} COMMAND test_${name} "~[data]${not_slow}")
   set_tests_properties(${name} PROPERTIES PROCESSORS 2)
+  if(arg_DATA)
+    add_test(NAME data.${name} COMMAND test_${name} "[data]${not_slow}")
+    # All of them may be slow.
+    set_tests_properties(data.${name} PROPERTIES SKIP_REGULAR_EXPRESSION "No tests ran")
+  endif()
+  quadriga_set_data_properties(${name})
   if(arg_THREADS AND "OPENMP" IN_LIST QUADRIGA_KOKKOS_DEVICES)
     foreach(threads 1 2 3 16)
       add_test(NAME ${name}.threads${threads} COMMAND test_${name} "[threads]${not_slow}")
@@ -42,7 +57,7 @@ quadriga_add_test(core THREADS core/test_overlap.cpp core/test_primitives.cpp
   core/test_workspace.cpp)
 
 file(GLOB io_tests CONFIGURE_DEPENDS io/test_*.cpp)
-quadriga_add_test(io ${io_tests})
+quadriga_add_test(io DATA ${io_tests})
 
 quadriga_add_algorithm_folders("")
 add_subdirectory(digests)

@@ -1,5 +1,5 @@
-quadriga_add_test(clustering THREADS test_cells.cpp test_images_and_graphs.cpp test_files.cpp
-  test_readout.cpp test_tables.cpp)
+quadriga_add_test(clustering THREADS DATA test_cells.cpp test_images_and_graphs.cpp test_files.cpp
+  test_readout.cpp test_tables.cpp test_trackml.cpp)
 if(QUADRIGA_HAS_KERNELS)
   target_link_libraries(test_clustering PRIVATE Kokkos::kokkoskernels)
   set_property(SOURCE test_images_and_graphs.cpp PROPERTY COMPILE_DEFINITIONS QUADRIGA_HAS_KERNELS)

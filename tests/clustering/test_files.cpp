@@ -9,6 +9,7 @@
 #include <quadriga/version.hpp>
 
 #include "catch.hpp"
+#include "columns.hpp"
 
 namespace quadriga::test {
 namespace {
@@ -16,17 +17,6 @@ namespace {
 std::string saved(const std::string& name, const std::string& text) {
   io::write_file(temporary_file(name), text);
   return temporary_file(name);
-}
-
-std::vector<double> read_columns(const std::string& path,
-                                 const std::vector<io::detail::ColumnNames>& names) {
-  const std::string text = io::read_file(path);
-  io::detail::TableReader table(text, path);
-  std::vector<double> values;
-  for (const auto columns = table.select(names); table.next_row();) {
-    for (const int column : columns) values.push_back(table.get<double>(column));
-  }
-  return values;
 }
 
 TEST_CASE("cells keep 64-bit ids and ticks, whatever the dialect") {
@@ -177,10 +167,12 @@ void check_listed_counts(bool large_files) {
   CHECK(checked == (large_files ? 3 : 8));
 }
 
-TEST_CASE("small real files give their listed counts") { check_listed_counts(false); }
-TEST_CASE("large real files give their listed counts", "[slow]") { check_listed_counts(true); }
+TEST_CASE("small real files give their listed counts", "[data]") { check_listed_counts(false); }
+TEST_CASE("large real files give their listed counts", "[data][slow]") {
+  check_listed_counts(true);
+}
 
-TEST_CASE("traccc's and ACTS' own files load") {
+TEST_CASE("traccc's and ACTS' own files load", "[data]") {
   const auto folder = data_file("clustering/");
   if (!folder) return;
   const auto sample =
@@ -197,41 +189,6 @@ TEST_CASE("traccc's and ACTS' own files load") {
   const auto rows = io::parse_measurements(io::read_file(out), out).rows;
   CHECK_NEAR(rows.at(0).local[0], -16.5 + 194.5 * 0.05, 1e-12);
   CHECK(std::all_of(rows.begin(), rows.end(), [](auto row) { return row.is_measured[1]; }));
-}
-
-TEST_CASE("TrackML spacepoints lie on the true hits", "[slow]") {
-  const auto folder = data_file("clustering/trackml/");
-  if (!folder) return;
-  const std::string cells = *folder + "event000021000-traccc-cells.csv.gz";
-  const std::string labels_file = temporary_file("labels.npy"),
-                    points_file = temporary_file("points.npy");
-  REQUIRE(run_program("cluster " + cells + " --geometry " + *folder +
-                      "detector_kaggle.csv.gz --labels " + labels_file + " --spacepoints " +
-                      points_file)
-              .status == 0);
-  const auto labels = io::read_npy<std::int32_t>(labels_file).values;
-  const auto points = io::read_npy<double>(points_file).values;
-  const auto hit_of_cell = read_columns(cells, {{"measurementid"}});
-  const auto truth = read_columns(*folder + "event000021000-hits.csv.gz", {{"x"}, {"y"}, {"z"}});
-  REQUIRE(points.size() == 3 * 125'266);
-
-  constexpr int unseen = 0, several = -1;  // hit ids count the rows from 1
-  std::vector<int> hit_of_cluster(points.size() / 3, unseen);
-  for (std::size_t i = 0; i < labels.size(); ++i) {
-    int& hit = hit_of_cluster[labels[i]];
-    hit = hit == unseen || hit == hit_of_cell[i] ? static_cast<int>(hit_of_cell[i]) : several;
-  }
-  std::vector<double> micrometres;
-  for (std::size_t c = 0; c < hit_of_cluster.size(); ++c) {
-    if (hit_of_cluster[c] == several) continue;
-    const double *found = &points[3 * c], *hit = &truth[3 * (hit_of_cluster[c] - 1)];
-    micrometres.push_back(1000 *
-                          std::hypot(found[0] - hit[0], found[1] - hit[1], found[2] - hit[2]));
-  }
-  std::sort(micrometres.begin(), micrometres.end());
-  CHECK(micrometres.size() == 124'984);
-  CHECK(micrometres[micrometres.size() / 2] < 0.285);
-  CHECK(micrometres.back() < 8.65);
 }
 
 }  // namespace

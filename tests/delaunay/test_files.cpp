@@ -12,7 +12,7 @@ using namespace quadriga;
 using namespace quadriga::test;
 
 TEST_CASE("each real point set gives CGAL's counts, exactly, from the library and the program",
-          "[slow]") {
+          "[data][slow]") {
   const auto sources = data_file("delaunay/SOURCES.tsv");
   if (!sources) return;
   const std::string text = io::read_file(*sources), output = temporary_file("triangles.npy");

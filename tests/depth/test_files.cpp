@@ -206,7 +206,7 @@ std::vector<std::vector<std::string>> read_rows(const std::string& path) {
   return rows;
 }
 
-TEST_CASE("every real cloud and calibration loads") {
+TEST_CASE("every real cloud and calibration loads", "[data]") {
   const auto folder = data_file("depth/");
   if (!folder) return;
   for (const auto& row : read_rows(*folder + "SOURCES.tsv")) {
@@ -287,7 +287,7 @@ std::vector<double> points_in_camera(const RealCase& real, const io::Calibration
   return all;
 }
 
-TEST_CASE("real scans give their expected images, with no pixel moved", "[slow]") {
+TEST_CASE("real scans give their expected images, with no pixel moved", "[data][slow]") {
   const auto folder = data_file("depth/");
   if (!folder) return;
   const auto rows = read_rows(*folder + "EXPECTED.tsv");

@@ -147,7 +147,7 @@ TEST_CASE("each lens puts points in the pixels that OpenCV does") {
 }
 #endif
 
-TEST_CASE("KITTI's unrectified camera sees no points that are behind it or folded back") {
+TEST_CASE("KITTI's unrectified camera sees no points that are behind it or folded back", "[data]") {
   const auto folder = data_file("depth/");
   if (!folder) return;
   const io::Calibration calibration =

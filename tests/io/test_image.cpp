@@ -99,7 +99,7 @@ TEST_CASE("image: plain and packed PBM agree") {
   CHECK_ERROR(parse_image("P1\n0 1\n", "a"), "between 1 and 2^28");
 }
 
-TEST_CASE("image: a camera's JPEG reads, and a cut one is refused") {
+TEST_CASE("image: a camera's JPEG reads, and a cut one is refused", "[data]") {
   const auto path = test::data_file("depth/nuscenes/cam_front.jpg");
   if (!path) return;
   const auto image = read_image(*path);

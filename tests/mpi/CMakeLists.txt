@@ -9,4 +9,8 @@ endforeach()
 
 foreach(ranks 1 2 3 4 7)
   quadriga_add_mpi_test(mpi.ranks${ranks} ${ranks} test_mpi)
+  quadriga_add_mpi_test(data.mpi.ranks${ranks} ${ranks} test_mpi)
+  set_property(TEST mpi.ranks${ranks} APPEND PROPERTY ENVIRONMENT "QUADRIGA_TEST_FILTER=~[data]")
+  set_property(TEST data.mpi.ranks${ranks} APPEND PROPERTY ENVIRONMENT "QUADRIGA_TEST_FILTER=[data]")
+  quadriga_set_data_properties(mpi.ranks${ranks})
 endforeach()

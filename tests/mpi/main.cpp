@@ -1,7 +1,9 @@
 // Tests here use CHECK, not REQUIRE: a rank that left a test early would leave the others waiting.
 #include <mpi.h>
 
+#include <cstdlib>
 #include <quadriga/backends/runtime.hpp>
+#include <vector>
 
 namespace quadriga::test {
 int run_catch(int argc, char** argv);
@@ -10,7 +12,10 @@ int run_catch(int argc, char** argv);
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
   quadriga::detail::initialize_kokkos(2);
-  const int status = quadriga::test::run_catch(argc, argv);
+  std::vector<char*> arguments(argv, argv + argc);
+  if (char* const filter = std::getenv("QUADRIGA_TEST_FILTER")) arguments.push_back(filter);
+  const int status =
+      quadriga::test::run_catch(static_cast<int>(arguments.size()), arguments.data());
   Kokkos::finalize();
   MPI_Finalize();
   return status;

@@ -100,7 +100,7 @@ TEST_CASE("the parts of a clustering are the one-process result") {
   });
 }
 
-TEST_CASE("a TrackML event has its known clusters across ranks") {
+TEST_CASE("a TrackML event has its known clusters across ranks", "[data]") {
   const auto path = data_file("clustering/trackml/event000021000-traccc-cells.csv.gz");
   if (!path) return;
   const io::CellTable event = io::parse_cells(io::read_file(*path), *path);

@@ -64,7 +64,7 @@ TEST_CASE("the parts of a triangulation are the one-process mesh") {
   });
 }
 
-TEST_CASE("real point sets give the one-process mesh") {
+TEST_CASE("real point sets give the one-process mesh", "[data]") {
   const auto folder = data_file("delaunay/");
   if (!folder) return;
   for (const char* name :

@@ -54,7 +54,7 @@ TEST_CASE("the reduced image is the one-process image") {
   });
 }
 
-TEST_CASE("a KITTI scan gives the one-process image") {
+TEST_CASE("a KITTI scan gives the one-process image", "[data]") {
   const auto folder = data_file("depth/");
   if (!folder) return;
   const auto calibration = io::read_calibration(*folder + "kitti_raw_calib", {"2", false, {}, {}});

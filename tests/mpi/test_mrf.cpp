@@ -146,7 +146,7 @@ TEST_CASE("mrf: ranks see a phase that their chains have missed, as one process 
   }
 }
 
-TEST_CASE("mrf: bands of the Tsukuba pair anneal to the labels of one process") {
+TEST_CASE("mrf: bands of the Tsukuba pair anneal to the labels of one process", "[data]") {
   const auto folder = data_file("mrf");
   if (!folder) return;
   const support::GridEnergy energy = support::middlebury(*folder, "simple");

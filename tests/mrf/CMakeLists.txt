@@ -1,4 +1,4 @@
-quadriga_add_test(mrf THREADS test_command.cpp test_contracts.cpp test_files.cpp test_outliers.cpp
+quadriga_add_test(mrf THREADS DATA test_command.cpp test_contracts.cpp test_files.cpp test_outliers.cpp
   test_sampler.cpp test_solvers.cpp)
 target_include_directories(test_mrf PRIVATE ${PROJECT_SOURCE_DIR}/tools/io/src/mrf
   ${PROJECT_SOURCE_DIR}/algorithms/mrf/src)

@@ -200,7 +200,7 @@ TEST_CASE("mrf: the builders give what their formulas do") {
   });
 }
 
-TEST_CASE("mrf: Middlebury energies have their published values") {
+TEST_CASE("mrf: Middlebury energies have their published values", "[data]") {
   const auto folder = data_file("mrf");
   if (!folder) return;
   const auto simple = support::middlebury(*folder, "simple");
@@ -218,7 +218,7 @@ TEST_CASE("mrf: Middlebury energies have their published values") {
   });
 }
 
-TEST_CASE("mrf: minimize is within 0.1% on Tsukuba, and beats expansion on Teddy", "[slow]") {
+TEST_CASE("mrf: minimize is within 0.1% on Tsukuba, and beats expansion on Teddy", "[data][slow]") {
   const auto folder = data_file("mrf");
   if (!folder) return;
   struct Target {
@@ -247,15 +247,25 @@ TEST_CASE("mrf: minimize is within 0.1% on Tsukuba, and beats expansion on Teddy
   }
 }
 
-TEST_CASE("mrf: annealing is within 0.5% on Tsukuba", "[slow]") {
+TEST_CASE("mrf: annealing is within 1% on Tsukuba, with each of several seeds", "[data][slow]") {
   const auto folder = data_file("mrf");
   if (!folder) return;
   const auto energy = support::middlebury(*folder, "simple");
   const Kokkos::DefaultExecutionSpace exec;
   Workspace<Kokkos::DefaultExecutionSpace> workspace;
   mrf::Annealing<Kokkos::DefaultExecutionSpace> result;
-  mrf::anneal(exec, support::model_of(exec, energy), result, {}, workspace);
-  CHECK(result.energy[0] <= 1078556 * 1.005);  // other seeds end 0.4% to 0.7% above
+  const auto model = support::model_of(exec, energy);
+  // Seeds end 0.6% above the optimum, with a standard deviation of 0.1%.
+  constexpr double optimum = 1078556;
+  constexpr int seeds = 3;
+  double sum = 0;
+  for (mrf::AnnealOptions options; options.seed < seeds; ++options.seed) {
+    INFO("seed " << options.seed);
+    mrf::anneal(exec, model, result, options, workspace);
+    CHECK(result.energy[0] <= 1.01 * optimum);
+    sum += result.energy[0];
+  }
+  CHECK(sum / seeds <= 1.008 * optimum);
   CHECK(workspace.bytes() <= 2 * sizeof(float) * energy.unary.values.size());
 }
 

@@ -23,11 +23,14 @@ struct TemporaryFolder {
   ~TemporaryFolder() { std::filesystem::remove_all(path); }
 };
 
+bool has_skipped = false;
+
 }  // namespace
 
 std::optional<std::string> data_file(const std::string& relative_path) {
   const char* const folder = std::getenv("QUADRIGA_DATA_DIR");
   if (folder && *folder) return std::string(folder) + "/" + relative_path;
+  has_skipped = true;
   std::cout << "SKIPPED without QUADRIGA_DATA_DIR: "
             << Catch::getResultCapture().getCurrentTestName() << '\n';
   return std::nullopt;
@@ -57,6 +60,10 @@ ProgramRun run_program(const std::string& arguments, const std::string& prefix) 
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, io::read_file(out), io::read_file(err)};
 }
 
-int run_catch(int argc, char** argv) { return Catch::Session().run(argc, argv); }
+int run_catch(int argc, char** argv) {
+  constexpr int skipped = 77;  // as CTest is told; Catch's own status could be that many failures
+  if (Catch::Session().run(argc, argv) != 0) return EXIT_FAILURE;
+  return has_skipped ? skipped : EXIT_SUCCESS;
+}
 
 }  // namespace quadriga::test
