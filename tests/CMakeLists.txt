@@ -24,15 +24,18 @@ function(quadriga_set_data_properties name)
   endif()
 endfunction()
 
-# quadriga_add_test(NAME [THREADS] [DATA] SOURCE...): the program test_NAME. With THREADS, its cases
-# tagged [threads] also run at several thread counts. DATA says that some are tagged [data].
+# quadriga_add_test(NAME [THREADS] [DATA] [PROGRAM] SOURCE...): the program test_NAME. With THREADS,
+# its cases tagged [threads] also run at several thread counts. DATA says that some are tagged
+# [data], and PROGRAM that some run the command line.
 function(quadriga_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "THREADS;DATA" "" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "THREADS;DATA;PROGRAM" "" "")
   add_executable(test_${name} ${arg_UNPARSED_ARGUMENTS})
   quadriga_set_checks(test_${name})
   target_compile_options(test_${name} PRIVATE -O1 -ffp-contract=off) # compiling dominates running
   target_link_libraries(test_${name} PRIVATE quadriga_test_main)
-  add_dependencies(test_${name} quadriga_cli)
+  if(arg_PROGRAM)
+    add_dependencies(test_${name} quadriga_cli)
+  endif()
   if(QUADRIGA_SANITIZE)
     set(not_slow "~[slow]")
   endif()
@@ -44,23 +47,27 @@ function(quadriga_add_test name)
     set_tests_properties(data.${name} PROPERTIES SKIP_REGULAR_EXPRESSION "No tests ran")
   endif()
   quadriga_set_data_properties(${name})
-  if(arg_THREADS AND "OPENMP" IN_LIST QUADRIGA_KOKKOS_DEVICES)
+  if(arg_THREADS AND QUADRIGA_KOKKOS_DEVICES MATCHES "OPENMP|THREADS")
     foreach(threads 1 2 3 16)
       add_test(NAME ${name}.threads${threads} COMMAND test_${name} "[threads]${not_slow}")
       set_tests_properties(${name}.threads${threads} PROPERTIES
-        ENVIRONMENT "OMP_NUM_THREADS=${threads};OMP_WAIT_POLICY=passive")
+        ENVIRONMENT "OMP_NUM_THREADS=${threads};KOKKOS_NUM_THREADS=${threads};OMP_WAIT_POLICY=passive")
     endforeach()
   endif()
 endfunction()
 
-quadriga_add_test(core THREADS core/test_overlap.cpp core/test_primitives.cpp
-  core/test_workspace.cpp)
+quadriga_add_test(core THREADS core/test_kernels.cpp core/test_overlap.cpp
+  core/test_primitives.cpp core/test_workspace.cpp)
 
 file(GLOB io_tests CONFIGURE_DEPENDS io/test_*.cpp)
 quadriga_add_test(io DATA ${io_tests})
 
 quadriga_add_algorithm_folders("")
 add_subdirectory(digests)
+list(LENGTH QUADRIGA_ALGORITHMS algorithm_count)
+if(algorithm_count EQUAL 4)
+  quadriga_add_test(interface interface/test_interface.cpp)
+endif()
 add_subdirectory(fuzz)
 if("delaunay" IN_LIST QUADRIGA_ALGORITHMS AND NOT QUADRIGA_SANITIZE)
   add_subdirectory(package)

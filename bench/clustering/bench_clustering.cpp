@@ -24,9 +24,9 @@ struct Warm {
 /// Keeps alive the arrays that a Cells only refers to.
 template <class Space>
 struct UploadedCells {
-  detail::ResultView<std::uint32_t*, Space> module, channel0, channel1;
-  detail::ResultView<float*, Space> value;
-  detail::ResultView<ModuleGeometry*, Space> geometry;
+  ResultView<std::uint32_t*, Space> module, channel0, channel1;
+  ResultView<float*, Space> value;
+  ResultView<ModuleGeometry*, Space> geometry;
 
   UploadedCells(const Space& exec, const CellInput& input)
       : module(upload(exec, input.cells.module)),

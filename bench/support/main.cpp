@@ -1,6 +1,5 @@
 // Starts Kokkos, and describes the machine.
 #include <fstream>
-#include <quadriga/backends/device_name.hpp>
 #include <quadriga/backends/runtime.hpp>
 #include <quadriga/version.hpp>
 

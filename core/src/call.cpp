@@ -87,7 +87,6 @@ Call<Space>::~Call() {
   if (--call_depth<Space>() == 0) set_pool_arithmetic(exec_, false);
 }
 
-#define QUADRIGA_INSTANTIATE(Space) template class Call<Space>;
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+QUADRIGA_COMPILE_CLASS(class Call)
 
 }  // namespace quadriga::detail

@@ -3,31 +3,23 @@
 
 namespace quadriga::detail {
 
-struct ScanInPlace {
-  Span<Index> values;
-
-  // The sum is unsigned so that a spare entry cannot make it overflow.
-  QUADRIGA_INLINE void operator()(Index i, std::uint32_t& sum, bool is_final) const {
-    const auto value = static_cast<std::uint32_t>(values[i]);
-    if (is_final) values[i] = static_cast<Index>(sum);
-    sum += value;
-  }
-};
-
 template <class Space>
 void exclusive_scan(const Space& exec, Span<Index> values,
                     [[maybe_unused]] Workspace<Space>& workspace) {
   const auto count = static_cast<Index>(values.size);
   if (count == 0) return;
+  // The sum is unsigned so that a spare entry cannot make it overflow.
+  [[maybe_unused]] const auto step = KOKKOS_LAMBDA(Index i, std::uint32_t & sum, bool is_final) {
+    const auto value = static_cast<std::uint32_t>(values[i]);
+    if (is_final) values[i] = static_cast<Index>(sum);
+    sum += value;
+  };
   if constexpr (VendorPrimitives<Space>::available) {
     Scratch scratch(exec, workspace);
-    VendorPrimitives<Space>::exclusive_scan(exec, values.data, count, [&](std::size_t bytes) {
-      return scratch.template take<char>(bytes).data;
-    });
+    VendorPrimitives<Space>::exclusive_scan(exec, values.data, count, scratch);
   } else {
     using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>;
-    Kokkos::parallel_scan("quadriga::scan", lightweight(Policy(exec, 0, count)),
-                          ScanInPlace{values});
+    Kokkos::parallel_scan("quadriga::scan", lightweight(Policy(exec, 0, count)), step);
   }
 }
 
@@ -39,9 +31,7 @@ void number(const Space& exec, BitSet set, Workspace<Space>& workspace) {
   exclusive_scan(exec, set.before_word, workspace);
 }
 
-#define QUADRIGA_INSTANTIATE(Space)                                           \
-  template void exclusive_scan(const Space&, Span<Index>, Workspace<Space>&); \
-  template void number(const Space&, BitSet, Workspace<Space>&);
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+QUADRIGA_COMPILE_FUNCTION(exclusive_scan)
+QUADRIGA_COMPILE_FUNCTION(number)
 
 }  // namespace quadriga::detail

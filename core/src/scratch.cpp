@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <quadriga/backends/math.hpp>
 #include <quadriga/backends/memory.hpp>
-#include <quadriga/backends/runtime.hpp>
 #include <quadriga/detail/scratch.hpp>
 
 namespace quadriga::detail {
@@ -77,7 +76,6 @@ void* Scratch<Space>::staging_bytes(std::size_t bytes) {
   return staging.data();
 }
 
-#define QUADRIGA_INSTANTIATE(Space) template class Scratch<Space>;
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+QUADRIGA_COMPILE_CLASS(class Scratch)
 
 }  // namespace quadriga::detail

@@ -2,7 +2,6 @@
 #include <quadriga/backends/vendor_primitives.hpp>
 #include <quadriga/detail/launch.hpp>
 #include <quadriga/detail/scan.hpp>
-#include <quadriga/detail/scratch.hpp>
 #include <quadriga/detail/sort.hpp>
 #include <quadriga/detail/tuning.hpp>
 #include <utility>
@@ -15,9 +14,8 @@ void sort_by_digit(const Space& exec, KeyValues<Key> from, KeyValues<Key> to, in
   const Index digits = Index{1} << bits;
   const auto mask = static_cast<Key>(digits - 1);
   Scratch scratch(exec, workspace);
-  const auto counters =
-      scratch.template take<Index>(blocks.count * digits);          // by block, then digit
-  const auto starts = scratch.template take<Index>(counters.size);  // by digit, then block
+  const auto counters = take<Index>(scratch, blocks.count * digits);  // by block, then digit
+  const auto starts = take<Index>(scratch, counters.size);            // by digit, then block
   for_each(
       "quadriga::sort::count", exec, blocks.count, KOKKOS_LAMBDA(Index block) {
         const auto own = counters.subspan(block * digits, digits);
@@ -50,8 +48,7 @@ void sort_pairs(const Space& exec, KeyValues<Key>& pairs, KeyValues<Key>& spare,
     Scratch scratch(exec, workspace);
     const bool in_spare = VendorPrimitives<Space>::sort_pairs(
         exec, pairs.keys.data, spare.keys.data, pairs.values.data, spare.values.data,
-        static_cast<int>(pairs.keys.size), first_bit, end_bit,
-        [&](std::size_t bytes) { return scratch.template take<char>(bytes).data; });
+        static_cast<int>(pairs.keys.size), first_bit, end_bit, scratch);
     if (in_spare) std::swap(pairs, spare);
   } else {
     using Tuning = CoreTuning<processor_of<Space>>;
@@ -68,12 +65,8 @@ void sort_pairs(const Space& exec, KeyValues<Key>& pairs, KeyValues<Key>& spare,
   }
 }
 
-#define QUADRIGA_INSTANTIATE_SORT(Space, Key)                                        \
-  template void sort_pairs(const Space&, KeyValues<Key>&, KeyValues<Key>&, int, int, \
-                           Workspace<Space>&);
-#define QUADRIGA_INSTANTIATE(Space)               \
-  QUADRIGA_INSTANTIATE_SORT(Space, std::uint32_t) \
-  QUADRIGA_INSTANTIATE_SORT(Space, std::uint64_t)
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+#define QUADRIGA_SORT(Space, Key) template decltype(sort_pairs<Space, Key>) sort_pairs<Space, Key>;
+QUADRIGA_FOR_EACH_SPACE(QUADRIGA_SORT, std::uint32_t)
+QUADRIGA_FOR_EACH_SPACE(QUADRIGA_SORT, std::uint64_t)
 
 }  // namespace quadriga::detail

@@ -12,8 +12,8 @@ BuildInfo build_info() {
   info.compiler = QUADRIGA_COMPILER;
   info.build_type = QUADRIGA_BUILD_TYPE;
   info.host_arch = QUADRIGA_HOST_ARCH;
-#define QUADRIGA_LIST(Space) info.backends.emplace_back(detail::SpaceTraits<Space>::name);
-  QUADRIGA_FOR_EACH_SPACE(QUADRIGA_LIST)
+#define QUADRIGA_LIST(Space, names) names.emplace_back(detail::SpaceTraits<Space>::name);
+  QUADRIGA_FOR_EACH_SPACE(QUADRIGA_LIST, info.backends)
   return info;
 }
 

@@ -1,4 +1,4 @@
-quadriga_add_test(clustering THREADS DATA test_cells.cpp test_images_and_graphs.cpp test_files.cpp
+quadriga_add_test(clustering THREADS DATA PROGRAM test_cells.cpp test_images_and_graphs.cpp test_files.cpp
   test_readout.cpp test_tables.cpp test_trackml.cpp)
 if(QUADRIGA_HAS_KERNELS)
   target_link_libraries(test_clustering PRIVATE Kokkos::kokkoskernels)

@@ -11,11 +11,11 @@ namespace {
 template <class Space>
 void nested_call(const Space& exec, Workspace<Space>& workspace, std::int64_t size) {
   Scratch outer(exec, workspace);
-  const auto kept = outer.template take<int>(size);
+  const auto kept = detail::take<int>(outer, size);
   fill("quadriga::test::fill", exec, kept, 1);
   for (const std::int64_t inner_size : {size / 3, 2 * size, std::int64_t{5}}) {
     Scratch inner(exec, workspace);
-    fill("quadriga::test::fill", exec, inner.template take<int>(inner_size), 2);
+    fill("quadriga::test::fill", exec, detail::take<int>(inner, inner_size), 2);
   }
   CHECK(read_back(exec, kept.data) + read_back(exec, kept.data + size - 1) == 2);
 }
@@ -44,7 +44,7 @@ TEST_CASE("a failed allocation throws and leaves the workspace usable", "[slow]"
     nested_call(exec, workspace, 1000);
     {
       Scratch<decltype(exec)> scratch(exec, workspace);
-      CHECK_THROWS(scratch.template take<char>(std::int64_t{1} << 55));
+      CHECK_THROWS(detail::take<char>(scratch, std::int64_t{1} << 55));
     }
     const Trace after = trace([&] { nested_call(exec, workspace, 1000); });
     CHECK(after.allocations.empty());
@@ -56,7 +56,7 @@ TEST_CASE("the staging array carries data both ways, and is kept") {
     Workspace<decltype(exec)> workspace;
     const auto round_trip = [&](int size) {
       Scratch scratch(exec, workspace);
-      const auto array = scratch.template take<int>(size);
+      const auto array = detail::take<int>(scratch, size);
       const auto host = scratch.template staging<int>(size);
       fill("quadriga::test::fill", exec, array, size);
       copy_to_host(exec, host.data, array.data, size);

@@ -4,7 +4,7 @@ add_library(quadriga_delaunay_checker STATIC checker.cpp)
 quadriga_set_checks(quadriga_delaunay_checker)
 target_link_libraries(quadriga_delaunay_checker PRIVATE ${GMP_LIBRARY})
 
-quadriga_add_test(delaunay THREADS DATA test_files.cpp test_program.cpp test_queries.cpp test_rounding.cpp
+quadriga_add_test(delaunay THREADS DATA PROGRAM test_files.cpp test_program.cpp test_queries.cpp test_rounding.cpp
   test_triangulate.cpp)
 target_link_libraries(test_delaunay PRIVATE quadriga_delaunay_checker)
 if(QUADRIGA_HAS_KERNELS)

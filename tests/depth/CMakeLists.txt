@@ -1,4 +1,4 @@
-quadriga_add_test(depth THREADS DATA test_render.cpp test_sources.cpp test_files.cpp
+quadriga_add_test(depth THREADS DATA PROGRAM test_render.cpp test_sources.cpp test_files.cpp
   test_command.cpp)
 
 include(${PROJECT_SOURCE_DIR}/cmake/opencv.cmake)

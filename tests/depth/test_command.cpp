@@ -265,7 +265,9 @@ TEST_CASE("indices and attributes count through clouds of any sizes") {
 }
 
 TEST_CASE("memory follows the number of points", "[slow]") {
-  const std::string host = run_program("info --backend serial").status == 0 ? "serial" : "openmp";
+  const std::string host = run_program("info --backend serial").status == 0   ? "serial"
+                           : run_program("info --backend openmp").status == 0 ? "openmp"
+                                                                              : "threads";
   const auto peak_bytes = [&](const std::string& clouds) {
     REQUIRE(drawn(clouds + " --calib cam.yaml --backend " + host) == "640x480 320,240=5");
     rusage usage{};

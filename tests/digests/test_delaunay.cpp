@@ -1,5 +1,5 @@
 #include <quadriga/delaunay.hpp>
-#include <quadriga/delaunay/matrices.hpp>
+#include <quadriga/delaunay/mesh_source.hpp>
 
 #include "digest.hpp"
 

@@ -70,6 +70,22 @@ TEST_CASE("grids keep their digests", "[threads]") {
   });
 }
 
+// Narrow groups take several labels each only if there are lines enough to fill a GPU.
+TEST_CASE("many short blocks keep their digests", "[threads]") {
+  for (const int labels : {12, 40}) {
+    const auto unary = Draws(labels).many<float>(height * width * labels, 0, 12);
+    check_digest("mrf.blocks" + std::to_string(labels), [&](auto exec, Digest& digest) {
+      mrf::SampleOptions options;
+      options.sweeps = 2;
+      options.segment = 1;
+      options.chains = labels == 12 ? 44 : 22;
+      const mrf::GridModel model(exec, upload(exec, unary, height, width, labels),
+                                 mrf::Pairwise{mrf::Pairwise::linear, 2, 3});
+      digest.add(exec, mrf::sample(exec, model, options).chains);
+    });
+  }
+}
+
 TEST_CASE("graphs keep their digests", "[threads]") {
   constexpr int nodes = 600, labels = 4;
   Draws draws(9);

@@ -153,6 +153,11 @@ TEST_CASE("a bad point on one rank is an error on all") {
     if (is_last) xy[15] = NAN;
     CHECK_ERROR(mpi::triangulate(exec, world(), upload(exec, xy, 30, 2)),
                 from_last_rank() + "points: point 7");
+    try {
+      mpi::triangulate(exec, world(), upload(exec, xy, 30, 2));
+    } catch (const Error& error) {
+      CHECK((error.code() == ErrorCode::value && error.index() == 7));
+    }
   });
 }
 

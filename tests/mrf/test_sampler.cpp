@@ -1,4 +1,4 @@
-#include <quadriga/detail/mrf/diagnostics.hpp>
+#include <quadriga/detail/mrf/field.hpp>
 #include <quadriga/detail/philox.hpp>
 
 #include "reference.hpp"

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <quadriga/detail/call.hpp>
 #include <quadriga/detail/mpi/digest.hpp>
-#include <quadriga/detail/mpi/settings.hpp>
 #include <quadriga/detail/mpi/transport.hpp>
 #include <quadriga/mpi/clustering.hpp>
 
@@ -62,9 +61,9 @@ struct PackCell {
 
 template <class Space>
 Route route_to_owners(const Space& exec, Ranks& ranks, Strided<const std::uint32_t, 1> module,
-                      std::int64_t total, Scratch<Space>& scratch, Workspace<Space>& workspace) {
-  auto sample = shared_sample<std::uint32_t>(exec, ranks, module.extent[0],
-                                             splitter_stride(ranks, total), module, workspace);
+                      std::int64_t total, Scratch<Space>& scratch) {
+  auto sample = shared_sample<std::uint32_t>(
+      exec, ranks, module.extent[0], splitter_stride(ranks, total), module, scratch.workspace());
   std::sort(sample.begin(), sample.end());
   std::vector<std::uint32_t> host_firsts;
   for (int rank = 1; rank < ranks.count(); ++rank)
@@ -77,15 +76,15 @@ Route route_to_owners(const Space& exec, Ranks& ranks, Strided<const std::uint32
             partition_point<Index>(0, firsts.size, [&](Index k) { return firsts[k] <= module(i); });
         items.values[i] = i;
       });
-  return plan_route(exec, ranks, items, scratch, workspace);
+  return plan_route(exec, ranks, items, scratch);
 }
 
 template <class Space>
 CellArrays move_cells(const Space& exec, Ranks& ranks, const Route& route, const CellArrays& cells,
-                      Scratch<Space>& scratch, Workspace<Space>& workspace) {
+                      Scratch<Space>& scratch) {
   const std::int64_t count = route.arrivals();
-  const auto arrived = scratch.template take<TravellingCell>(count);
-  send(exec, ranks, route, PackCell{cells}, arrived, workspace);
+  const auto arrived = take<TravellingCell>(scratch, count);
+  send(exec, ranks, route, PackCell{cells}, arrived, scratch.workspace());
   constexpr std::int64_t stride = sizeof(TravellingCell) / sizeof(float);
   CellArrays moved = cells;
   moved.module = {&arrived.data->module, {count}, {stride}};
@@ -93,8 +92,8 @@ CellArrays move_cells(const Space& exec, Ranks& ranks, const Route& route, const
   moved.channel1 = {&arrived.data->channel1, {count}, {stride}};
   moved.value = Strided<float, 1>{&arrived.data->value, {count}, {stride}};
   if (cells.has_times) {
-    const auto times = scratch.template take<std::int64_t>(count);
-    send(exec, ranks, route, cells.time, times, workspace);
+    const auto times = take<std::int64_t>(scratch, count);
+    send(exec, ranks, route, cells.time, times, scratch.workspace());
     moved.time = {times.data, {count}, {1}};
   }
   return moved;
@@ -112,8 +111,8 @@ template <class Space>
 void return_labels(const Space& exec, Ranks& ranks, const Route& route, Span<const Index> local,
                    std::int64_t first_id, Span<std::int64_t> labels, Workspace<Space>& workspace) {
   Scratch scratch(exec, workspace);
-  const auto outgoing = scratch.template take<std::int64_t>(local.size);
-  const auto returned = scratch.template take<std::int64_t>(labels.size);
+  const auto outgoing = take<std::int64_t>(scratch, local.size);
+  const auto returned = take<std::int64_t>(scratch, labels.size);
   make_global(exec, local, first_id, outgoing);
   exchange<Space, std::int64_t>(exec, ranks, outgoing, route.incoming, returned, route.outgoing,
                                 workspace);
@@ -169,9 +168,8 @@ void find_part(const Space& exec, Ranks& ranks, const CellArrays& arrays,
 
   std::int64_t total = 0;
   for (const ModuleRange& range : ranges) total += range.cells;
-  const Route route =
-      stay ? Route() : route_to_owners(exec, ranks, arrays.module, total, scratch, workspace);
-  const CellArrays own = stay ? arrays : move_cells(exec, ranks, route, arrays, scratch, workspace);
+  const Route route = stay ? Route() : route_to_owners(exec, ranks, arrays.module, total, scratch);
+  const CellArrays own = stay ? arrays : move_cells(exec, ranks, route, arrays, scratch);
   auto& local = part.storage.template keep<Clusters<Space>>("local");
   cluster_cells(exec, own, local, options, true, workspace);
   part.storage.fit(exec, part.labels, "quadriga::mpi::clustering::labels", arrays.module.extent[0]);
@@ -207,10 +205,6 @@ void cluster_across(const Space& exec, const mpi::Communicator& communicator,
   });
 }
 
-#define QUADRIGA_INSTANTIATE(Space)                                                       \
-  template void cluster_across(const Space&, const mpi::Communicator&, const CellArrays&, \
-                               mpi::ClustersPart<Space>&, const ClusterOptions&,          \
-                               Workspace<Space>&);
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+QUADRIGA_COMPILE_FUNCTION(cluster_across)
 
 }  // namespace quadriga::detail

@@ -84,16 +84,13 @@ void label_graph(const Space& exec, const ArrayRef<1>& row_map, const ArrayRef<1
                           clustering::ShapeOf<Space>::edges_per_thread);
   const BitSet roots = select(
       "quadriga::clustering::find_roots", exec, vertices,
-      KOKKOS_LAMBDA(Index v) { return sets.flatten(v) == v; }, scratch, workspace);
+      KOKKOS_LAMBDA(Index v) { return sets.flatten(v) == v; }, scratch);
   for_each(
       "quadriga::clustering::label", exec, vertices,
       KOKKOS_LAMBDA(Index v) { labels[v] = roots.count_below(labels[v]); });
   result.count = read_back(exec, roots.size());
 }
 
-#define QUADRIGA_INSTANTIATE(Space)                                               \
-  template void label_graph(const Space&, const ArrayRef<1>&, const ArrayRef<1>&, \
-                            Components<Space>&, Workspace<Space>&);
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+QUADRIGA_COMPILE_FUNCTION(label_graph)
 
 }  // namespace quadriga::detail

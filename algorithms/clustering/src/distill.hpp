@@ -285,16 +285,15 @@ class DistillInOrder {
 };
 
 template <class Shape, class Space>
-void distill(const Space& exec, Patch& patch, Scratch<Space>& scratch,
-             Workspace<Space>& workspace) {
+void distill(const Space& exec, Patch& patch, Scratch<Space>& scratch) {
   const Index blocks = divide_up(patch.ranks(), merge_block);
-  const BitSet flags = BitSet::take(scratch, patch.ranks(), rank_flags);
-  patch.block_values = scratch.template take<float>(blocks);
+  const BitSet flags = BitSet::borrow(scratch, patch.ranks(), rank_flags);
+  patch.block_values = take<float>(scratch, blocks);
   patch.kept_ranks = flags.part(is_kept, rank_flags);
   run_stage<Shape>("quadriga::clustering::merge_blocks", exec, blocks, MergeLaterBlocks{patch});
   mark<rank_flags>("quadriga::clustering::classify", exec, flags, patch.ranks(),
                    ClassifyRank<Space>{patch});
-  exclusive_scan(exec, flags.before_word, workspace);
+  exclusive_scan(exec, flags.before_word, scratch.workspace());
   run_stage<Shape>("quadriga::clustering::store", exec, patch.ranks(),
                    StoreCells<Space>{patch, flags.part(starts_row, rank_flags),
                                      flags.part(skips_row, rank_flags)});

@@ -97,11 +97,11 @@ void cluster(const Space& exec, Patch patch, const Output<Space>& output, bool m
   // One block, so that the sort and patches of any size fit where earlier arrays were. A host that
   // needs less never touches the rest.
   constexpr std::int64_t bytes_per_cell = 46, alignment_slack = 1 << 14;
-  Scratch(exec, workspace).template take<char>(bytes_per_cell * patch.ranks() + alignment_slack);
+  Scratch(exec, workspace).take_bytes(bytes_per_cell * patch.ranks() + alignment_slack);
   Tally tally = cluster_sorted<ShapeOf<Space>>(exec, patch, output, may_wait, workspace);
   if (!may_wait) return;
   if (tally.is_unsorted) {
-    const auto order = scratch.template take<Index>(patch.ranks());
+    const auto order = take<Index>(scratch, patch.ranks());
     sort_cells(exec, patch.input, order, workspace);
     patch.input.order = order.data;
     tally = cluster_sorted<ShapeOf<Space>>(exec, patch, output, may_wait, workspace);
@@ -146,22 +146,17 @@ void cluster_pixels(const Space& exec, const ArrayRef<2>& image, ImageClusters<S
   }
 
   Scratch scratch(exec, workspace);
-  const Segments segments =
-      mark_lit_pixels<Shape>(exec, image, options.min_value, scratch, workspace);
+  const Segments segments = mark_lit_pixels<Shape>(exec, image, options.min_value, scratch);
   const Index lit = read_back(exec, segments.first_cell.data + segments.lit.size);
   Patch patch = whole_patch(list_lit_pixels<Shape>(exec, segments, lit, scratch), options);
   patch.rules.drops_cells = false;
-  patch.labels = scratch.template take<Index>(lit);
+  patch.labels = take<Index>(scratch, lit);
   cluster(exec, patch, output, true, workspace);
   for_each<std::int64_t>("quadriga::clustering::paint", exec,
                          segments.lit.size * PaintLabels<Shape>::lanes,
                          PaintLabels<Shape>{segments, patch.labels, as_span(result.labels)});
 }
-#define QUADRIGA_INSTANTIATE(Space)                                                     \
-  template void cluster_cells(const Space&, const CellArrays&, Clusters<Space>&,        \
-                              const ClusterOptions&, bool, Workspace<Space>&);          \
-  template void cluster_pixels(const Space&, const ArrayRef<2>&, ImageClusters<Space>&, \
-                               const ClusterOptions&, Workspace<Space>&);
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+QUADRIGA_COMPILE_FUNCTION(cluster_cells)
+QUADRIGA_COMPILE_FUNCTION(cluster_pixels)
 
 }  // namespace quadriga::detail

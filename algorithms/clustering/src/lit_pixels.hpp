@@ -2,7 +2,6 @@
 // of one row, with a bit for each.
 #pragma once
 
-#include <quadriga/clustering_types.hpp>
 #include <quadriga/detail/clustering_inputs.hpp>
 #include <quadriga/detail/launch.hpp>
 #include <quadriga/detail/scan.hpp>
@@ -79,15 +78,15 @@ struct MarkLitPixels {
 
 template <class Shape, class Space>
 Segments mark_lit_pixels(const Space& exec, const ArrayRef<2>& image, float min_value,
-                         Scratch<Space>& scratch, Workspace<Space>& workspace) {
+                         Scratch<Space>& scratch) {
   const auto per_row =
       static_cast<Index>(divide_up<std::int64_t>(image.extent[1], Segments::length));
   const std::int64_t count = per_row * image.extent[0];
-  const Segments segments{image, per_row, scratch.template take<std::uint64_t>(count),
-                          scratch.template take<Index>(count + 1)};
+  const Segments segments{image, per_row, take<std::uint64_t>(scratch, count),
+                          take<Index>(scratch, count + 1)};
   for_each("quadriga::clustering::mark_pixels", exec, count,
            MarkLitPixels<Shape>{segments, min_value});
-  exclusive_scan(exec, segments.first_cell, workspace);
+  exclusive_scan(exec, segments.first_cell, scratch.workspace());
   return segments;
 }
 
@@ -122,10 +121,10 @@ template <class Shape, class Space>
 CellArrays list_lit_pixels(const Space& exec, const Segments& segments, Index count,
                            Scratch<Space>& scratch) {
   const ListLitPixels list{segments,
-                           scratch.template take<std::uint32_t>(1),
-                           scratch.template take<std::uint32_t>(count),
-                           scratch.template take<std::uint32_t>(count),
-                           scratch.template take<float>(count),
+                           take<std::uint32_t>(scratch, 1),
+                           take<std::uint32_t>(scratch, count),
+                           take<std::uint32_t>(scratch, count),
+                           take<float>(scratch, count),
                            Shape::segment_lanes == 16 && count > 2 * segments.lit.size ? 4 : 0};
   for_each<std::int64_t>("quadriga::clustering::list_pixels", exec,
                          segments.lit.size << list.lane_bits, list);

@@ -104,14 +104,13 @@ struct Patch {
   /// All but `partners`, `roots` and what only a shared patch has.
   template <class Space>
   void borrow_arrays(Scratch<Space>& scratch, std::int64_t capacity) {
-    tally = scratch.template take<Tally>(1).data;
-    crowds = scratch.template take<Crowd>(capacity / (rules.gather_limit + std::int64_t{1}));
-    keys =
-        scratch.template take<Key>(1 + capacity + key_padding).subspan(1, capacity + key_padding);
-    values = scratch.template take<float>(capacity);
-    annexes = scratch.template take<Annex>(capacity);
+    tally = take<Tally>(scratch, 1).data;
+    crowds = take<Crowd>(scratch, capacity / (rules.gather_limit + std::int64_t{1}));
+    keys = take<Key>(scratch, 1 + capacity + key_padding).subspan(1, capacity + key_padding);
+    values = take<float>(scratch, capacity);
+    annexes = take<Annex>(scratch, capacity);
     for (Span<Index>* array : {&sources, &parents, &next, &sizes})
-      *array = scratch.template take<Index>(capacity);
+      *array = take<Index>(scratch, capacity);
   }
 };
 

@@ -14,7 +14,7 @@ void list_members(const Space& exec, Span<const Index> labels, ClusterMembers<Sp
   Scratch scratch(exec, workspace);
   const BitSet labelled = select(
       "quadriga::clustering::flag_members", exec, labels.size,
-      KOKKOS_LAMBDA(Index i) { return labels[i] != no_cluster; }, scratch, workspace);
+      KOKKOS_LAMBDA(Index i) { return labels[i] != no_cluster; }, scratch);
   const Index count = read_back(exec, labelled.size());
 
   auto pairs = take_key_values<std::uint32_t>(scratch, count),
@@ -61,7 +61,7 @@ void place_measurements(const Space& exec, Span<const Measurement> measurements,
         const ModuleGeometry& module = geometry(measurements[i].module);
         return module.is_measured[0] && module.is_measured[1];
       },
-      scratch, workspace);
+      scratch);
   const Index count = read_back(exec, placed.size());
 
   result.storage.fit(exec, result.positions, "quadriga::clustering::positions", count);
@@ -80,12 +80,7 @@ void place_measurements(const Space& exec, Span<const Measurement> measurements,
       });
 }
 
-#define QUADRIGA_INSTANTIATE(Space)                                                       \
-  template void list_members(const Space&, Span<const Index>, ClusterMembers<Space>&,     \
-                             Workspace<Space>&);                                          \
-  template void place_measurements(const Space&, Span<const Measurement>,                 \
-                                   Strided<const ModuleGeometry, 1>, Spacepoints<Space>&, \
-                                   Workspace<Space>&);
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+QUADRIGA_COMPILE_FUNCTION(list_members)
+QUADRIGA_COMPILE_FUNCTION(place_measurements)
 
 }  // namespace quadriga::detail

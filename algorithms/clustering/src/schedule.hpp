@@ -1,8 +1,6 @@
 // How the stages are laid over the threads.
 #pragma once
 
-#include <quadriga/result.hpp>
-
 #include "distill.hpp"
 #include "link.hpp"
 #include "measure.hpp"
@@ -28,19 +26,18 @@ struct Output {
 
 /// Every stage but the measuring, with all threads on one patch.
 template <class Shape, class Space>
-void connect_shared(const Space& exec, Patch& patch, Index* count, Scratch<Space>& scratch,
-                    Workspace<Space>& workspace) {
+void connect_shared(const Space& exec, Patch& patch, Index* count, Scratch<Space>& scratch) {
   patch.borrow_arrays(scratch, patch.ranks());
-  patch.root_cells = BitSet::take(scratch, patch.ranks());
-  distill<Shape>(exec, patch, scratch, workspace);
+  patch.root_cells = BitSet::borrow(scratch, patch.ranks());
+  distill<Shape>(exec, patch, scratch);
   {
-    Scratch while_linking(exec, workspace);
-    patch.partners = while_linking.template take<Index>(patch.ranks());
+    Scratch while_linking(exec, scratch.workspace());
+    patch.partners = take<Index>(while_linking, patch.ranks());
     link<Shape>(exec, patch);
   }
-  patch.roots = scratch.template take<Index>(patch.ranks());
+  patch.roots = take<Index>(scratch, patch.ranks());
   aggregate<Shape>(exec, patch);
-  number_and_label<Shape>(exec, patch, count, workspace);
+  number_and_label<Shape>(exec, patch, count, scratch.workspace());
 }
 
 /// The stages of a thread's own patch, up to the number of its clusters.
@@ -64,7 +61,7 @@ template <class Shape, class Space>
 Tally cluster_at_once(const Space& exec, Patch patch, const Output<Space>& output, bool may_wait,
                       Workspace<Space>& workspace) {
   Scratch scratch(exec, workspace);
-  connect_shared<Shape>(exec, patch, output.count, scratch, workspace);
+  connect_shared<Shape>(exec, patch, output.count, scratch);
   const Tally tally = may_wait ? read_back(exec, patch.tally) : Tally{};
   const Index rows = may_wait ? tally.clusters : patch.ranks();
   if (tally.is_sound()) measure<Shape>(exec, patch, rows, output.resize(exec, rows));
@@ -84,7 +81,7 @@ class Waves {
     measurements_ = output.resize(exec_, size);  // pages that stay unused cost nothing
     Scratch scratch(exec_, workspace_);
     const Span<Index> cuts = find_cuts(scratch);
-    const Span<Patch> wave = scratch.template take<Patch>(min<std::int64_t>(threads_, cuts.size));
+    const Span<Patch> wave = take<Patch>(scratch, min<std::int64_t>(threads_, cuts.size));
     const Index fair_share = max(size / threads_, 4 * patch_size);
     Index waiting = 0;
     for (Index cut = 0, begin = 0; begin < size && !total_.is_unsorted; ++cut) {
@@ -113,7 +110,7 @@ class Waves {
     const Index workers = clamp(input.size / 2048, 1, threads_);
     const EvenSplit even{input.size, divide_up(input.size, workers * patch_size) * workers};
     usual_capacity_ = even.count > workers ? even.end(0) + even.end(0) / 8 : 0;
-    const auto cuts = scratch.template take<Index>(even.count);
+    const auto cuts = take<Index>(scratch, even.count);
     for_each("quadriga::clustering::cut", exec_, even.count, [&](Index cut) {
       cuts[cut] = input.end_of_module(static_cast<Index>(even.end(cut) - 1));
     });
@@ -128,8 +125,8 @@ class Waves {
     for (Index k = 0; k < wave.size; ++k) {
       const auto capacity = max<std::int64_t>(usual_capacity_, wave[k].ranks());
       wave[k].borrow_arrays(scratch, capacity);
-      wave[k].partners = scratch.template take<Index>(capacity);
-      wave[k].roots = scratch.template take<Index>(capacity);
+      wave[k].partners = take<Index>(scratch, capacity);
+      wave[k].roots = take<Index>(scratch, capacity);
     }
     for_each("quadriga::clustering::connect", exec_, wave.size,
              [&](Index k) { connect_alone<Shape>(wave[k]); });
@@ -146,7 +143,7 @@ class Waves {
       Scratch scratch(exec_, workspace_);
 
       patch.first_label = total_.clusters;
-      connect_shared<Shape>(exec_, patch, nullptr, scratch, workspace_);
+      connect_shared<Shape>(exec_, patch, nullptr, scratch);
       const Tally tally = read_back(exec_, patch.tally);
       add_up(tally);
       const CellReader& input = patch.input;

@@ -50,7 +50,7 @@ void sort_cells(const Space& exec, const CellReader& input, Span<Index> order,
         found.join(own);
       });
 
-  KeyValues<Key> pairs{scratch.template take<Key>(input.size), order};
+  KeyValues<Key> pairs{take<Key>(scratch, input.size), order};
   auto spare = take_key_values<Key>(scratch, input.size);
   for (int field = 0; field < sort_fields;) {
     KeyLayout layout;

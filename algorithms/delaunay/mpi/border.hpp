@@ -4,8 +4,6 @@
 #pragma once
 
 #include <quadriga/detail/bit_set.hpp>
-#include <quadriga/detail/reduce.hpp>
-#include <quadriga/detail/sort.hpp>
 
 #include "patch.hpp"
 #include "reach.hpp"
@@ -14,7 +12,7 @@ namespace quadriga::detail::delaunay {
 
 template <class Space>
 BitSet take_empty_set(const Space& exec, std::int64_t end, Scratch<Space>& scratch) {
-  const BitSet set = BitSet::take(scratch, end);
+  const BitSet set = BitSet::borrow(scratch, end);
   fill("quadriga::mpi::delaunay::clear", exec, set.words, 0);
   return set;
 }
@@ -78,7 +76,7 @@ struct MarkBorder {
 /// Also adds to `left_out` the ghosts, and each triangle whose smallest id is a border vertex.
 template <class Space>
 Rim find_rim(const Space& exec, Patch patch, Surroundings surroundings, BitSet left_out,
-             Scratch<Space>& scratch, Workspace<Space>& workspace) {
+             Scratch<Space>& scratch) {
   const BitSet border = take_empty_set(exec, patch.vertices(), scratch);
   const BitSet members = take_empty_set(exec, patch.vertices(), scratch);
   for_each("quadriga::mpi::delaunay::border", exec, patch.places(),
@@ -88,9 +86,8 @@ Rim find_rim(const Space& exec, Patch patch, Surroundings surroundings, BitSet l
       patch.vertices() == 1 && surroundings.peers.size > 0,
       KOKKOS_LAMBDA(Index) { border.add<Space>(0), members.add<Space>(0); });
 
-  const Index size = count_members(exec, members, workspace);
-  const Rim rim{scratch.template take<Site>(size), scratch.template take<Index>(size),
-                scratch.template take<bool>(size)};
+  const Index size = count_members(exec, members, scratch.workspace());
+  const Rim rim{take<Site>(scratch, size), take<Index>(scratch, size), take<bool>(scratch, size)};
   for_each_member(
       "quadriga::mpi::delaunay::rim", exec, members, KOKKOS_LAMBDA(std::int64_t vertex, Index i) {
         rim.own_site[i] = patch.site_of[vertex];
@@ -125,13 +122,14 @@ void mark_needs(const Space& exec, Patch guarded_rim, Surroundings surroundings,
 template <class Space>
 KeyValues<std::uint32_t> address_border(const Space& exec, Rim rim, Sites guarded,
                                         Surroundings surroundings, int ranks,
-                                        Scratch<Space>& scratch, Workspace<Space>& workspace) {
+                                        Scratch<Space>& scratch) {
   const BitSet needs = take_empty_set(exec, std::int64_t{ranks} * rim.size(), scratch);
   {
-    Scratch for_patch(exec, workspace);
-    mark_needs(exec, make_patch(exec, guarded, 0, for_patch, workspace), surroundings, rim, needs);
+    Scratch for_patch(exec, scratch.workspace());
+    mark_needs(exec, make_patch(exec, guarded, 0, for_patch), surroundings, rim, needs);
   }
-  const auto items = take_key_values<std::uint32_t>(scratch, count_members(exec, needs, workspace));
+  const auto items =
+      take_key_values<std::uint32_t>(scratch, count_members(exec, needs, scratch.workspace()));
   for_each_member(
       "quadriga::mpi::delaunay::list_needs", exec, needs,
       KOKKOS_LAMBDA(std::int64_t need, Index i) {

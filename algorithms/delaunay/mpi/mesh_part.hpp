@@ -28,7 +28,7 @@ Selection select_at_border(const Space& exec, Patch outer, Rim rim, Index owned,
         if (outer.edges.is_ghost(t) || !rim.is_border(outer.site(t, smallest_corner(outer, t))))
           left_out.add<Space>(t);
       });
-  const auto row_of = scratch.template take<Index>(outer.sites.size());
+  const auto row_of = take<Index>(scratch, outer.sites.size());
   for_each(
       "quadriga::mpi::delaunay::rows", exec, row_of.size, KOKKOS_LAMBDA(Index site) {
         row_of[site] = site < rim.size() ? rim.own_site[site] : owned + site - rim.size();
@@ -92,8 +92,8 @@ void sort_rows(const Space& exec, mpi::MeshPart<Space>& part, int id_bits,
   Scratch scratch(exec, workspace);
   auto order = take_key_values<std::uint64_t>(scratch, count);
   auto spare = take_key_values<std::uint64_t>(scratch, count);
-  const auto old_ids = scratch.template take<std::int64_t>(ids.size);
-  const auto old_rows = scratch.template take<Index>(ids.size);
+  const auto old_ids = take<std::int64_t>(scratch, ids.size);
+  const auto old_rows = take<Index>(scratch, ids.size);
   for (int column = 1; column >= 0; --column) {
     for_each(
         "quadriga::mpi::delaunay::keys", exec, count, KOKKOS_LAMBDA(Index t) {

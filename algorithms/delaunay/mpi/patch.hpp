@@ -26,12 +26,11 @@ struct Patch {
 
 /// The sites must have been checked. Blocks.
 template <class Space>
-Patch make_patch(const Space& exec, Sites sites, std::int64_t subsets, Scratch<Space>& scratch,
-                 Workspace<Space>& workspace) {
-  const Triangulation whole = run_stages(exec, sites.points, subsets, scratch, workspace);
+Patch make_patch(const Space& exec, Sites sites, std::int64_t subsets, Scratch<Space>& scratch) {
+  const Triangulation whole = run_stages(exec, sites.points, subsets, scratch);
   const Index vertices = whole.status ? read_back(exec, whole.status).distinct_points : 0;
   const auto site_of = whole.sorted.input_index.subspan(0, vertices);
-  const auto ids = scratch.template take<std::int64_t>(sites.sites ? vertices : 0);
+  const auto ids = take<std::int64_t>(scratch, sites.sites ? vertices : 0);
   for_each(
       "quadriga::mpi::delaunay::ids", exec, ids.size,
       KOKKOS_LAMBDA(Index vertex) { ids[vertex] = sites.id(site_of[vertex]); });

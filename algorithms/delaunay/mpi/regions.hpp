@@ -45,10 +45,9 @@ struct Split {
 inline void bisect(Site* begin, Site* end, int first_rank, int end_rank,
                    std::vector<Split>& splits) {
   if (end_rank - first_rank < 2 || begin == end) return;
-  Box box;
-  for (const Site* site = begin; site != end; ++site)
-    box.add({{site->x, site->y}, {site->x, site->y}});
-  const bool by_y = box.high.y - box.low.y > box.high.x - box.low.x;
+  Bounds<2> box;
+  for (const Site* site = begin; site != end; ++site) box.add({site->x, site->y});
+  const bool by_y = box.high[1] - box.low[1] > box.high[0] - box.low[0];
   const int middle = (first_rank + end_rank) / 2;
   Site* const median = begin + (end - begin) * (middle - first_rank) / (end_rank - first_rank);
   std::nth_element(begin, median, end, [&](const Site& a, const Site& b) {
@@ -61,9 +60,9 @@ inline void bisect(Site* begin, Site* end, int first_rank, int end_rank,
 
 template <class Space>
 Sites move_to_regions(const Space& exec, Ranks& ranks, Sites input, std::int64_t total,
-                      Scratch<Space>& scratch, Workspace<Space>& workspace) {
-  std::vector<Site> sample = shared_sample<Site>(exec, ranks, input.size(),
-                                                 splitter_stride(ranks, total), input, workspace);
+                      Scratch<Space>& scratch) {
+  std::vector<Site> sample = shared_sample<Site>(
+      exec, ranks, input.size(), splitter_stride(ranks, total), input, scratch.workspace());
   const int count = ranks.count();
   std::vector<Split> host_splits(count);
   bisect(sample.data(), sample.data() + sample.size(), 0, count, host_splits);
@@ -79,9 +78,9 @@ Sites move_to_regions(const Space& exec, Ranks& ranks, Sites input, std::int64_t
         }
         items.keys[i] = first, items.values[i] = i;
       });
-  const Route route = plan_route(exec, ranks, items, scratch, workspace);
-  const auto arrived = scratch.template take<Site>(route.arrivals());
-  send(exec, ranks, route, input, arrived, workspace);
+  const Route route = plan_route(exec, ranks, items, scratch);
+  const auto arrived = take<Site>(scratch, route.arrivals());
+  send(exec, ranks, route, input, arrived, scratch.workspace());
   return Sites::of(arrived);
 }
 
@@ -92,8 +91,8 @@ struct Regions {
 };
 
 template <class Space>
-Regions settle_regions(const Space& exec, Ranks& ranks, PointSource points, Scratch<Space>& scratch,
-                       Workspace<Space>& workspace) {
+Regions settle_regions(const Space& exec, Ranks& ranks, PointSource points,
+                       Scratch<Space>& scratch) {
   check_columns(points, "points");
   if (points.size() >= max_index)
     fail(past_limit, "points: ", points.size(), " are too many for one rank");
@@ -107,7 +106,7 @@ Regions settle_regions(const Space& exec, Ranks& ranks, PointSource points, Scra
     if (rank == ranks.self()) regions.own.first_id = total;
   }
   if (are_balanced_regions(regions.shares, total)) return regions;
-  regions.own = move_to_regions(exec, ranks, regions.own, total, scratch, workspace);
+  regions.own = move_to_regions(exec, ranks, regions.own, total, scratch);
   regions.shares = ranks.gather_all(measure_share(exec, regions.own.points));
   return regions;
 }

@@ -1,8 +1,6 @@
 // The points that one rank holds.
 #pragma once
 
-#include <quadriga/backends/math.hpp>
-
 #include "../src/predicates.hpp"
 
 namespace quadriga::detail::delaunay {
@@ -11,10 +9,6 @@ namespace quadriga::detail::delaunay {
 struct Box {
   Point low{HUGE_VAL, HUGE_VAL}, high{-HUGE_VAL, -HUGE_VAL};
 
-  QUADRIGA_INLINE void add(const Box& other) {
-    low = {min(low.x, other.low.x), min(low.y, other.low.y)};
-    high = {max(high.x, other.high.x), max(high.y, other.high.y)};
-  }
   double squared_gap(const Box& other) const {
     const Point before = low - other.high, after = other.low - high;
     const Point gap{max(0.0, max(before.x, after.x)), max(0.0, max(before.y, after.y))};

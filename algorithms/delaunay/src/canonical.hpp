@@ -14,7 +14,7 @@ void order_canonically(const Space& exec, Index points, Span<Index> triangles,
   Scratch scratch(exec, workspace);
   auto order = take_key_values<std::uint64_t>(scratch, count);
   auto spare = take_key_values<std::uint64_t>(scratch, count);
-  const auto old = scratch.template take<Index>(triangles.size);
+  const auto old = take<Index>(scratch, triangles.size);
 
   for_each(
       "quadriga::delaunay::canonical::rotate", exec, count, KOKKOS_LAMBDA(Index t) {

@@ -24,7 +24,7 @@ void list_edges(const Space& exec, MeshSource mesh, MeshEdges<Space>& edges,
         pairs[2 * e + 1] = max(mesh.hull[e], mesh.hull[e + 1]);
       });
   Scratch scratch(exec, workspace);
-  const auto first = scratch.template take<Index>(count);
+  const auto first = take<Index>(scratch, count);
   for_each(
       "quadriga::delaunay::edges::count", exec, count, KOKKOS_LAMBDA(Index t) {
         first[t] = (mesh.across(t, 0) < t) + (mesh.across(t, 1) < t) + (mesh.across(t, 2) < t);
@@ -47,7 +47,7 @@ void fill_matrix(const Space& exec, MeshSource mesh, MatrixKind kind, Span<Index
   const Index n = mesh.point_count();
   const bool laplacian = kind == MatrixKind::laplacian;
   Scratch scratch(exec, workspace);
-  const Stars stars = build_stars(exec, mesh, scratch, workspace);
+  const Stars stars = build_stars(exec, mesh, scratch);
   const HullSlivers slivers = laplacian ? find_hull_slivers(exec, mesh, scratch) : HullSlivers{};
   // The pattern is symmetric, so a stable sort by column lists each row in order.
   auto entries = take_key_values<std::uint32_t>(scratch, columns.size);
@@ -72,7 +72,7 @@ void fill_matrix(const Space& exec, MeshSource mesh, MatrixKind kind, Span<Index
         columns[entry] = v, values[entry] = diagonal;
       });
   sort_pairs(exec, entries, spare, 0, bit_width(n), workspace);
-  const auto sorted_values = scratch.template take<double>(values.size);
+  const auto sorted_values = take<double>(scratch, values.size);
   for_each(
       "quadriga::delaunay::matrix::gather", exec, columns.size, KOKKOS_LAMBDA(Index e) {
         spare.values[e] = columns[entries.values[e]];

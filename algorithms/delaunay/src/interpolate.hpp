@@ -111,16 +111,16 @@ void interpolate(const Space& exec, MeshSource mesh, ArrayRef<1> values, PointSo
          " queries");
   require_disjoint("result", result, "queries", queries.coordinates);
   Scratch scratch(exec, workspace);
-  const Interpolator value_at{make_locator(exec, mesh, queries.size(), scratch, workspace), values,
-                              outside, max(roundoff_of(mesh.points), roundoff_of(queries)), 0};
+  const Interpolator value_at{make_locator(exec, mesh, queries.size(), scratch), values, outside,
+                              max(roundoff_of(mesh.points), roundoff_of(queries)), 0};
   for_each<std::int64_t>(
       "quadriga::delaunay::interpolate", exec, queries.size(),
       KOKKOS_LAMBDA(std::int64_t q) { result(q) = value_at(queries[q]); });
 }
 
 template <class Space>
-void interpolate(const Space& exec, MeshSource mesh, ArrayRef<1> values, RasterGrid grid,
-                 Strided<double, 2> result, double outside, Workspace<Space>& workspace) {
+void rasterize(const Space& exec, MeshSource mesh, ArrayRef<1> values, RasterGrid grid,
+               Strided<double, 2> result, double outside, Workspace<Space>& workspace) {
   const Call call(exec, "quadriga::delaunay::interpolate");
   check_arrays(mesh, values, result);
   if (!std::isfinite(grid.x + grid.y + grid.step_x + grid.step_y))
@@ -128,7 +128,7 @@ void interpolate(const Space& exec, MeshSource mesh, ArrayRef<1> values, RasterG
          grid.step_y, ") must be finite");
   const std::int64_t columns = result.extent[1], count = result.extent[0] * columns;
   Scratch scratch(exec, workspace);
-  const Interpolator value_at{make_locator(exec, mesh, count, scratch, workspace), values, outside,
+  const Interpolator value_at{make_locator(exec, mesh, count, scratch), values, outside,
                               roundoff_of(mesh.points),
                               4 * unit_roundoff * magnitude({grid.x, grid.y})};
   for_each<std::int64_t>(

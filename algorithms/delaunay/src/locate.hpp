@@ -4,10 +4,8 @@
 
 #include <quadriga/delaunay/locate.hpp>
 #include <quadriga/detail/call.hpp>
-#include <quadriga/detail/launch.hpp>
 #include <quadriga/detail/sort.hpp>
 
-#include "bounds.hpp"
 #include "measures.hpp"
 
 namespace quadriga::detail::delaunay {
@@ -104,7 +102,7 @@ struct Locator {
 /// dominates.
 template <class Space>
 Locator make_locator(const Space& exec, MeshSource mesh, std::int64_t queries,
-                     Scratch<Space>& scratch, Workspace<Space>& workspace) {
+                     Scratch<Space>& scratch) {
   const EvenSplit stretches{
       mesh.triangle_count(),
       min<std::int64_t>(divide_up(mesh.triangle_count(), 2), max<std::int64_t>(queries, 1024))};
@@ -116,7 +114,7 @@ Locator make_locator(const Space& exec, MeshSource mesh, std::int64_t queries,
         const Index t = locator.samples.values[i] = static_cast<Index>(stretches.begin(i));
         locator.samples.keys[i] = locator.morton_key(centroid(mesh, t));
       });
-  sort_pairs(exec, locator.samples, spare, 0, 2 * Locator::key_bits, workspace);
+  sort_pairs(exec, locator.samples, spare, 0, 2 * Locator::key_bits, scratch.workspace());
   return locator;
 }
 
@@ -132,7 +130,7 @@ void locate(const Space& exec, MeshSource mesh, PointSource queries, Locations<S
   const auto triangles = as_span(locations.triangles);
   const auto weights = as_span(locations.weights);
   Scratch scratch(exec, workspace);
-  const Locator locator = make_locator(exec, mesh, count, scratch, workspace);
+  const Locator locator = make_locator(exec, mesh, count, scratch);
   for_each<std::int64_t>(
       "quadriga::delaunay::locate::walk", exec, count, KOKKOS_LAMBDA(std::int64_t q) {
         const Location found = locator(queries[q]);

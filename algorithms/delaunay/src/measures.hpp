@@ -2,6 +2,9 @@
 #pragma once
 
 #include <quadriga/delaunay/mesh_source.hpp>
+#include <quadriga/detail/morton.hpp>
+#include <quadriga/detail/reduce.hpp>
+#include <quadriga/detail/scratch.hpp>
 
 #include "predicates.hpp"
 
@@ -51,6 +54,22 @@ QUADRIGA_INLINE Point circumcentre(const MeshSource& mesh, Index t) {
   const Point from = mesh.point(t, k + 1), along = edge_vector(mesh, t, k);
   const double cot = cotangent(mesh, t, k);
   return {from.x + (along.x - cot * along.y) / 2, from.y + (along.y + cot * along.x) / 2};
+}
+
+/// In the space's memory, so that the host need not wait for it.
+using MeshBounds = const Bounds<2>*;
+
+template <class Space>
+MeshBounds measure_bounds(const Space& exec, MeshSource mesh, Scratch<Space>& scratch) {
+  Bounds<2>* const bounds = take<Bounds<2>>(scratch, 1).data;
+  reduce_into<Bounds<2>>(
+      "quadriga::delaunay::bounds", exec, mesh.hull.size,
+      KOKKOS_LAMBDA(Index i, Bounds<2> & part) {
+        const Point p = mesh.points[mesh.hull[i]];
+        part.add({p.x, p.y});
+      },
+      left_at(exec, bounds));
+  return bounds;
 }
 
 }  // namespace quadriga::detail::delaunay

@@ -6,19 +6,12 @@
 
 namespace quadriga::detail::delaunay {
 
-#define QUADRIGA_INSTANTIATE(Space)                                                                \
-  template void list_edges(const Space&, MeshSource, MeshEdges<Space>&, Workspace<Space>&);        \
-  template void fill_matrix(const Space&, MeshSource, MatrixKind, Span<Index>, Span<Index>,        \
-                            Span<double>, Workspace<Space>&);                                      \
-  template void clip_cells(const Space&, MeshSource, Rectangle, VoronoiCells<Space>&,              \
-                           Workspace<Space>&);                                                     \
-  template void locate(const Space&, MeshSource, PointSource, Locations<Space>&,                   \
-                       Workspace<Space>&);                                                         \
-  template void interpolate(const Space&, MeshSource, ArrayRef<1>, PointSource,                    \
-                            Strided<double, 1>, double, Workspace<Space>&);                        \
-  template void interpolate(const Space&, MeshSource, ArrayRef<1>, RasterGrid, Strided<double, 2>, \
-                            double, Workspace<Space>&);                                            \
-  template Validation validate(const Space&, MeshSource, Workspace<Space>&);
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+QUADRIGA_COMPILE_FUNCTION(list_edges)
+QUADRIGA_COMPILE_FUNCTION(fill_matrix)
+QUADRIGA_COMPILE_FUNCTION(clip_cells)
+QUADRIGA_COMPILE_FUNCTION(locate)
+QUADRIGA_COMPILE_FUNCTION(interpolate)
+QUADRIGA_COMPILE_FUNCTION(rasterize)
+QUADRIGA_COMPILE_FUNCTION(validate)
 
 }  // namespace quadriga::detail::delaunay

@@ -11,7 +11,6 @@
 
 #include <quadriga/detail/union_find.hpp>
 
-#include "bounds.hpp"
 #include "measures.hpp"
 
 namespace quadriga::detail::delaunay {
@@ -69,7 +68,7 @@ struct HullSlivers {
 template <class Space>
 HullSlivers find_hull_slivers(const Space& exec, MeshSource mesh, Scratch<Space>& scratch) {
   const MeshBounds bounds = measure_bounds(exec, mesh, scratch);
-  const UnionFind<Space> sets{scratch.template take<Index>(mesh.triangle_count() + 1)};
+  const UnionFind<Space> sets{take<Index>(scratch, mesh.triangle_count() + 1)};
   for_each(
       "quadriga::delaunay::slivers::clear", exec, sets.parent.size,
       KOKKOS_LAMBDA(Index i) { sets.parent[i] = i; });

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <quadriga/detail/scan.hpp>
 
 #include "zones.hpp"
 
@@ -74,7 +73,7 @@ void scatter_to_zones(const Space& exec, CheckedPoints<Space> input, Span<const 
   const Frame frame = input.status->frame;
   const std::int64_t row = zones + 32;  // keeps the threads' counters on separate cache lines
   Scratch scratch(exec, workspace);
-  const auto counters = scratch.template take<Index>(blocks.count * row);
+  const auto counters = take<Index>(scratch, blocks.count * row);
   const Span<Index> zone_by_point = first_occurrence;  // until the scatter has read it
   for_each("quadriga::delaunay::partition::count", exec, blocks.count, [=](Index block) {
     const auto own = counters.subspan(block * row, zones);
@@ -105,10 +104,10 @@ void sort_by_buckets(const Space& exec, CheckedPoints<Space> input, Span<const d
   const Index zones = status.borders + 1;
   const EvenSplit blocks = split_among_threads(exec, n, 4096);
   Scratch scratch(exec, workspace);
-  const auto records = scratch.template take<Record>(n + 4);
-  const auto spare = scratch.template take<Record>(n);
-  const auto counts = scratch.template take<Index>(n);
-  const auto offsets = scratch.template take<Index>(zones * blocks.count + 1);
+  const auto records = take<Record>(scratch, n + 4);
+  const auto spare = take<Record>(scratch, n);
+  const auto counts = take<Index>(scratch, n);
+  const auto offsets = take<Index>(scratch, zones * blocks.count + 1);
   scatter_to_zones(exec, input, borders.subspan(0, status.borders), blocks, records, offsets,
                    sorted.first_occurrence, workspace);
 

@@ -27,7 +27,7 @@ void sort_by_radix(const Space& exec, CheckedPoints<Space> input, Span<const dou
   const auto zones = static_cast<Index>(borders.size) + 1;
   const Status* const status = input.status;
   Scratch scratch(exec, workspace);
-  const auto framed = scratch.template take<Point>(n);
+  const auto framed = take<Point>(scratch, n);
   auto order = take_key_values<std::uint64_t>(scratch, n);
   auto spare = take_key_values<std::uint64_t>(scratch, n);
 
@@ -57,14 +57,14 @@ void sort_by_radix(const Space& exec, CheckedPoints<Space> input, Span<const dou
       });
   sort_pairs(exec, order, spare, 0, bit_width(zones - 1), workspace);
 
-  const auto gathered = scratch.template take<Point>(n);
+  const auto gathered = take<Point>(scratch, n);
   const BitSet distinct = select(
       "quadriga::delaunay::partition::gather", exec, n,
       KOKKOS_LAMBDA(Index i) {
         const Point p = gathered[i] = framed[order.values[i]];
         return i == 0 || !(p == framed[order.values[i - 1]]);
       },
-      scratch, workspace);
+      scratch);
   for_each(
       "quadriga::delaunay::partition::compact", exec, max(n, zones + 1), KOKKOS_LAMBDA(Index i) {
         if (i <= zones) {

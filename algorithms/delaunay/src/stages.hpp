@@ -15,6 +15,6 @@ struct Triangulation {
 /// The result lives in `scratch`. Does not block, so a bad point shows only in the status.
 template <class Space>
 Triangulation run_stages(const Space& exec, PointSource points, std::int64_t subsets,
-                         Scratch<Space>& scratch, Workspace<Space>& workspace);
+                         Scratch<Space>& scratch);
 
 }  // namespace quadriga::detail::delaunay

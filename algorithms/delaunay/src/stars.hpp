@@ -2,10 +2,7 @@
 #pragma once
 
 #include <quadriga/backends/atomics.hpp>
-#include <quadriga/delaunay/matrices.hpp>
-#include <quadriga/detail/launch.hpp>
 #include <quadriga/detail/scan.hpp>
-#include <quadriga/detail/scratch.hpp>
 
 #include "measures.hpp"
 
@@ -32,14 +29,12 @@ QUADRIGA_INLINE double opposite_cotangent(const MeshSource& mesh, Index t, Index
 }
 
 template <class Space>
-Stars build_stars(const Space& exec, MeshSource mesh, Scratch<Space>& scratch,
-                  Workspace<Space>& workspace) {
+Stars build_stars(const Space& exec, MeshSource mesh, Scratch<Space>& scratch) {
   const Index n = mesh.point_count();
-  const Stars stars{scratch.template take<Index>(n + 1),
-                    scratch.template take<Spoke>(2 * edge_count(mesh))};
+  const Stars stars{take<Index>(scratch, n + 1), take<Spoke>(scratch, 2 * edge_count(mesh))};
   // Each walk starts at its vertex's least corner, or at the one that follows the hull.
   constexpr std::uint32_t inner = 1U << 31, unused = ~0U;
-  const auto first_corner = scratch.template take<std::uint32_t>(n);
+  const auto first_corner = take<std::uint32_t>(scratch, n);
   const Index chain = mesh.triangles.size == 0 ? static_cast<Index>(mesh.hull.size) : 0;
   for_each(
       "quadriga::delaunay::stars::clear", exec, n + 1, KOKKOS_LAMBDA(Index v) {
@@ -57,7 +52,7 @@ Stars build_stars(const Space& exec, MeshSource mesh, Scratch<Space>& scratch,
         Atomic<Space>::add(&stars.begin[mesh.triangles[c]], 1 + follows_hull);
         Atomic<Space>::min(&first_corner[mesh.triangles[c]], c | (follows_hull ? 0 : inner));
       });
-  exclusive_scan(exec, stars.begin, workspace);
+  exclusive_scan(exec, stars.begin, scratch.workspace());
   for_each(
       "quadriga::delaunay::stars::walk", exec, chain > 0 ? chain : n, KOKKOS_LAMBDA(Index i) {
         if (chain > 0) {

@@ -17,7 +17,7 @@ void partition(const Space& exec, Plan plan, PointSource points, Status* status,
                SortedPoints sorted, Layout layout, Workspace<Space>& workspace) {
   const Region region("quadriga::delaunay::partition");
   Scratch scratch(exec, workspace);
-  const auto borders = scratch.template take<double>(plan.max_zones() - 1);
+  const auto borders = take<double>(scratch, plan.max_zones() - 1);
   const CheckedPoints<Space> input{points, status};
   fill("quadriga::delaunay::partition::reset", exec, Span<Status>{status, 1}, Status());
   choose_frame(exec, input, workspace);
@@ -34,8 +34,8 @@ template <class Shape, class Space>
 void join_all(const Space& exec, Plan plan, HalfEdges mesh, Layout layout, Status* status,
               Workspace<Space>& workspace) {
   Scratch scratch(exec, workspace);
-  mesh.corners = scratch.template take<Corner>(plan.points);
-  const auto cuts = scratch.template take<Cut>(Shape::cuts_seams ? max_cuts(plan) : 0);
+  mesh.corners = take<Corner>(scratch, plan.points);
+  const auto cuts = take<Cut>(scratch, Shape::cuts_seams ? max_cuts(plan) : 0);
   {
     const Region region("quadriga::delaunay::insert");
     triangulate_subsets<Shape>(exec, plan, mesh, layout);
@@ -72,7 +72,7 @@ void extract(const Space& exec, PointSource points, HalfEdges edges, SortedPoint
   const Region region("quadriga::delaunay::extract");
   const auto n = static_cast<Index>(points.size());
   Scratch scratch(exec, workspace);
-  const BitSet ghosts = BitSet::take(scratch, 2 * n);
+  const BitSet ghosts = BitSet::borrow(scratch, 2 * n);
   find_ghosts<Shape>(exec, edges, device_status, ghosts, workspace);
   const Status status = read_back(exec, device_status);
   if (status.first_bad_point)
@@ -103,7 +103,7 @@ inline std::int64_t scratch_bytes(Plan plan) {
 
 template <class Space>
 Triangulation run_stages(const Space& exec, PointSource points, std::int64_t subsets,
-                         Scratch<Space>& scratch, Workspace<Space>& workspace) {
+                         Scratch<Space>& scratch) {
   using Shape = ShapeOf<Space>;
   if (points.size() > max_points)
     fail(past_limit, "points: ", points.size(), " are more than the limit of ", max_points);
@@ -112,18 +112,17 @@ Triangulation run_stages(const Space& exec, PointSource points, std::int64_t sub
 
   const Plan plan = make_plan(points.size(), subsets);
   const Index n = plan.points;
-  Scratch<Space>(exec, workspace).template take<char>(scratch_bytes(plan));
-  Status* const status = scratch.template take<Status>(1).data;
-  const SortedPoints sorted{scratch.template take<Point>(n), scratch.template take<Index>(n),
-                            scratch.template take<Index>(n),
-                            scratch.template take<Index>(plan.max_zones() + 1)};
-  const Layout layout{status, scratch.template take<Zone>(plan.max_zones() + 1),
-                      scratch.template take<Subset>(plan.max_subsets()),
-                      scratch.template take<Extremes>(plan.max_subsets())};
-  partition<Shape>(exec, plan, points, status, sorted, layout, workspace);
+  Scratch<Space>(exec, scratch.workspace()).take_bytes(scratch_bytes(plan));
+  Status* const status = take<Status>(scratch, 1).data;
+  const SortedPoints sorted{take<Point>(scratch, n), take<Index>(scratch, n),
+                            take<Index>(scratch, n), take<Index>(scratch, plan.max_zones() + 1)};
+  const Layout layout{status, take<Zone>(scratch, plan.max_zones() + 1),
+                      take<Subset>(scratch, plan.max_subsets()),
+                      take<Extremes>(scratch, plan.max_subsets())};
+  partition<Shape>(exec, plan, points, status, sorted, layout, scratch.workspace());
 
-  const HalfEdges edges{sorted.points, scratch.template take<Triangle>(2 * n), {}};
-  join_all<Shape>(exec, plan, edges, layout, status, workspace);
+  const HalfEdges edges{sorted.points, take<Triangle>(scratch, 2 * n), {}};
+  join_all<Shape>(exec, plan, edges, layout, status, scratch.workspace());
   return {edges, sorted, status};
 }
 
@@ -135,8 +134,7 @@ void triangulate(const Space& exec, PointSource points, Mesh<Space>& mesh,
   const Scratch whole_call(exec, workspace);
   {
     Scratch scratch(exec, workspace);
-    const auto [edges, sorted, status] =
-        run_stages(exec, points, options.subsets, scratch, workspace);
+    const auto [edges, sorted, status] = run_stages(exec, points, options.subsets, scratch);
     if (!status) return size_mesh(exec, mesh, 0, 0, 0);
     extract<ShapeOf<Space>>(exec, points, edges, sorted, status, mesh, workspace);
   }
@@ -145,11 +143,7 @@ void triangulate(const Space& exec, PointSource points, Mesh<Space>& mesh,
                       as_span(mesh.neighbours), workspace);
 }
 
-#define QUADRIGA_INSTANTIATE(Space)                                                               \
-  template Triangulation run_stages(const Space&, PointSource, std::int64_t, Scratch<Space>&,     \
-                                    Workspace<Space>&);                                           \
-  template void triangulate(const Space&, PointSource, Mesh<Space>&, const TriangulationOptions&, \
-                            Workspace<Space>&);
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+QUADRIGA_COMPILE_FUNCTION(run_stages)
+QUADRIGA_COMPILE_FUNCTION(triangulate)
 
 }  // namespace quadriga::detail::delaunay

@@ -128,7 +128,7 @@ Validation validate(const Space& exec, MeshSource mesh, Workspace<Space>& worksp
       mesh.hull.size > n || mesh.triangle_count() > 2 * std::int64_t{n})
     return {false, "the arrays' lengths do not agree with each other and the points"};
   Scratch scratch(exec, workspace);
-  const auto hull_next = scratch.template take<Index>(n), is_used = scratch.template take<Index>(n);
+  const auto hull_next = take<Index>(scratch, n), is_used = take<Index>(scratch, n);
   if (const Findings found = check_indices(exec, mesh)) return explain(found);
   if (const Findings found = check_geometry(exec, mesh, hull_next, is_used)) return explain(found);
   const auto [vertices] = reduce<Total<Index>>(

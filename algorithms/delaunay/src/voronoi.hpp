@@ -93,10 +93,10 @@ void clip_cells(const Space& exec, MeshSource mesh, Rectangle box, VoronoiCells<
   result.storage.require_apart_from("points", mesh.points.coordinates);
 
   Scratch scratch(exec, workspace);
-  const Stars stars = build_stars(exec, mesh, scratch, workspace);
-  const CellOutlines cells{mesh, stars, place_vertices(exec, mesh, box, scratch, workspace), box};
+  const Stars stars = build_stars(exec, mesh, scratch);
+  const CellOutlines cells{mesh, stars, place_vertices(exec, mesh, box, scratch), box};
   const CellArea area{mesh, stars, box};
-  const auto numbers = scratch.template take<Index>(2 * stars.spokes.size + std::int64_t{4} * n);
+  const auto numbers = take<Index>(scratch, 2 * stars.spokes.size + std::int64_t{4} * n);
   result.storage.fit(exec, result.offsets, "quadriga::delaunay::voronoi::offsets", n + 1);
   result.storage.fit(exec, result.areas, "quadriga::delaunay::voronoi::areas", n);
   const auto offsets = as_span(result.offsets);

@@ -6,8 +6,8 @@
 // circumcentres and high degrees do no harm.
 #pragma once
 
-#include "box_corners.hpp"
 #include "stars.hpp"
+#include "voronoi_vertices.hpp"
 
 namespace quadriga::detail::delaunay {
 
@@ -45,15 +45,8 @@ struct CellArea {
   Rectangle box;
 
   QUADRIGA_INLINE double operator()(Index v) const {
-    Shoelace shoelace;
-    trace(v, shoelace);
-    return max(shoelace.doubled_area / 2, 0.0);
-  }
-
-  /// Calls emit(p) for each vertex of the cell, relative to its site; some may repeat.
-  template <class Emit>
-  QUADRIGA_INLINE void trace(Index v, Emit& emit) const {
-    if (mesh.first_occurrence[v] != v) return;
+    if (mesh.first_occurrence[v] != v) return 0;
+    Shoelace emit;  // takes each vertex relative to the site; some may repeat
     const Point site = mesh.points[v];
     const Index begin = stars.begin[v], degree = stars.begin[v + 1] - begin;
     const auto towards = [&](Index i) {
@@ -74,10 +67,10 @@ struct CellArea {
       }
       if (i < first + degree) trace_edge(v, begin + i % degree, site, emit);
     }
+    return max(emit.doubled_area / 2, 0.0);
   }
 
-  template <class Emit>
-  QUADRIGA_INLINE void trace_edge(Index v, Index s, Point site, Emit& emit) const {
+  QUADRIGA_INLINE void trace_edge(Index v, Index s, Point site, Shoelace& emit) const {
     const Index to = stars.spokes[s].to, right = stars.right(v, s), left = stars.left(s);
     const Point d = mesh.points[to] - site, half{d.x / 2, d.y / 2};
     double low = right < 0 ? -HUGE_VAL : -opposite_cotangent(mesh, right, v, to);

@@ -1,14 +1,26 @@
 // The vertices of the Voronoi diagram: one point for each circle, however many triangles it has.
 #pragma once
 
-#include <quadriga/detail/launch.hpp>
-#include <quadriga/detail/scratch.hpp>
+#include <quadriga/delaunay/voronoi.hpp>
 #include <quadriga/detail/union_find.hpp>
 
-#include "box_corners.hpp"
 #include "measures.hpp"
+#include "predicates.hpp"
 
 namespace quadriga::detail::delaunay {
+
+/// Corner q faces quadrant q.
+QUADRIGA_INLINE Point box_corner(const Rectangle& box, int q) {
+  return {q == 0 || q == 3 ? box.max_x : box.min_x, q < 2 ? box.max_y : box.min_y};
+}
+
+/// Sets bit q if corner q is at least as near to `site` as to site + `step`.
+QUADRIGA_INLINE unsigned corners_nearer_to(Point site, Point step, const Rectangle& box) {
+  unsigned corners = 0;
+  for (int q = 0; q < 4; ++q)
+    corners |= unsigned{2 * dot(box_corner(box, q) - site, step) <= dot(step, step)} << q;
+  return corners;
+}
 
 /// How far rounding, of the sites and in computing it, can have moved a circumcentre: a few dozen
 /// roundoffs, levered by the radius over the shortest edge, but never so far that a cell between
@@ -44,12 +56,12 @@ QUADRIGA_INLINE Point snap_to_box(Point p, const Rectangle& box, double toleranc
 /// Each triangle's vertex. Neighbours whose circumcentres only rounding tells apart get the same.
 template <class Space>
 Span<const Point> place_vertices(const Space& exec, MeshSource mesh, Rectangle box,
-                                 Scratch<Space>& scratch, Workspace<Space>& workspace) {
+                                 Scratch<Space>& scratch) {
   const Index count = mesh.triangle_count();
-  const auto centres = scratch.template take<Point>(count);
-  Scratch meanwhile(exec, workspace);
-  const auto tolerances = meanwhile.template take<double>(count);
-  const UnionFind<Space> circles{meanwhile.template take<Index>(count)};
+  const auto centres = take<Point>(scratch, count);
+  Scratch meanwhile(exec, scratch.workspace());
+  const auto tolerances = take<double>(meanwhile, count);
+  const UnionFind<Space> circles{take<Index>(meanwhile, count)};
   for_each(
       "quadriga::delaunay::voronoi::centres", exec, count, KOKKOS_LAMBDA(Index t) {
         const Point centre = vertex_of(mesh, t);

@@ -58,8 +58,8 @@ void choose_frame(const Space& exec, CheckedPoints<Space> input, Workspace<Space
   const EvenSplit stretches{input.source.size(), min<std::int64_t>(input.source.size(), 64)};
   Status* const status = input.status;
   Scratch scratch(exec, workspace);
-  const auto sample = scratch.template take<Point>(stretches.count);
-  const auto directions = scratch.template take<Point>(stretches.count);
+  const auto sample = take<Point>(scratch, stretches.count);
+  const auto directions = take<Point>(scratch, stretches.count);
   for_each(
       "quadriga::delaunay::partition::probe", exec, sample.size, KOKKOS_LAMBDA(Index i) {
         sample[i] = input[sample_index(stretches, i)];
@@ -98,8 +98,8 @@ void choose_borders(const Space& exec, Plan plan, CheckedPoints<Space> input, Sp
   Scratch scratch(exec, workspace);
   auto order = take_key_values<std::uint64_t>(scratch, stretches.count);
   auto spare = take_key_values<std::uint64_t>(scratch, stretches.count);
-  const auto sample = scratch.template take<Point>(stretches.count);
-  const auto parts = scratch.template take<Index>(plan.zones + 1);
+  const auto sample = take<Point>(scratch, stretches.count);
+  const auto parts = take<Index>(scratch, plan.zones + 1);
   for_each(
       "quadriga::delaunay::partition::sample", exec, stretches.count, KOKKOS_LAMBDA(Index i) {
         sample[i] = status->frame.turned(input[sample_index(stretches, i)]);

@@ -1,7 +1,7 @@
 // Each rank renders its points, and two minimum reductions find each pixel's nearest depth and the
 // lowest index that has it. Splats commute with a minimum, so they are done before.
 #include <quadriga/detail/call.hpp>
-#include <quadriga/detail/mpi/settings.hpp>
+#include <quadriga/detail/mpi/digest.hpp>
 #include <quadriga/detail/mpi/transport.hpp>
 #include <quadriga/mpi/depth.hpp>
 
@@ -65,7 +65,7 @@ template <class Space>
 void combine(const Space& exec, Ranks& ranks, const DepthImage<Space>& own,
              mpi::GlobalImage<Space>& image, int root, Workspace<Space>& workspace) {
   Scratch scratch(exec, workspace);
-  const auto nearest = scratch.template take<std::int32_t>(own.depth.size());
+  const auto nearest = take<std::int32_t>(scratch, own.depth.size());
   const auto own_depth = as_span(own.depth), depth = as_span(image.depth);
   const bool with_index = own.index.size() > 0;
   for_each(
@@ -125,10 +125,6 @@ void render_across(const Space& exec, const mpi::Communicator& communicator,
   });
 }
 
-#define QUADRIGA_INSTANTIATE(Space)                                                             \
-  template void render_across(const Space&, const mpi::Communicator&, const PointSource&,       \
-                              const Viewpoint&, mpi::GlobalImage<Space>&, const RenderOptions&, \
-                              mpi::Root, Workspace<Space>&);
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+QUADRIGA_COMPILE_FUNCTION(render_across)
 
 }  // namespace quadriga::detail

@@ -98,7 +98,7 @@ void unproject(const Space& exec, const ArrayRef<2>& image, const Viewpoint& vie
                                 inverted(viewpoint.camera_from_world.matrix)};
   Scratch scratch(exec, workspace);
   const BitSet seen = select("quadriga::depth::flag_pixels", exec, camera.width * camera.height,
-                             unprojector, scratch, workspace);
+                             unprojector, scratch);
   const Index count = read_back(exec, seen.size());
   result.storage.fit(exec, result.points, "quadriga::depth::points", count);
   result.storage.fit(exec, result.pixels, "quadriga::depth::pixels", count);
@@ -159,11 +159,7 @@ void deskew(const Space& exec, const PointArray& points, const ArrayRef<1>& time
       });
 }
 
-#define QUADRIGA_INSTANTIATE(Space)                                                       \
-  template void unproject(const Space&, const ArrayRef<2>&, const Viewpoint&,             \
-                          UnprojectedPoints<Space>&, DepthKind, Workspace<Space>&);       \
-  template void deskew(const Space&, const PointArray&, const ArrayRef<1>&, const Sweep&, \
-                       const PointArray&);
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+QUADRIGA_COMPILE_FUNCTION(unproject)
+QUADRIGA_COMPILE_FUNCTION(deskew)
 
 }  // namespace quadriga::detail

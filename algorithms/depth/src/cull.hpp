@@ -109,8 +109,8 @@ void draw_map(const Space& exec, Painter<Word> painter, Span<const Bounds<3>> bo
   // Long passes go in slices, so that the list takes no more memory than an image.
   const auto chunks = static_cast<Index>(boxes.size);
   const Index slice = min(chunks, max(painter.optics.canvas.size() / 8 * 7, 1 << 16));
-  const auto list = scratch.template take<Index>(slice);
-  const auto lengths = scratch.template take<Index>(passes * divide_up(chunks, slice));
+  const auto list = take<Index>(scratch, slice);
+  const auto lengths = take<Index>(scratch, passes * divide_up(chunks, slice));
   fill("quadriga::depth::clear_lists", exec, lengths, 0);
   Index* listed = lengths.data;
   for (int pass = 0; pass < passes; ++pass) {

@@ -60,7 +60,7 @@ void draw_cloud(const Space& exec, const Painter<Word>& painter,
     const bool pays =
         painter.points.extent[0] > ShapeOf<Space>::points_to_draw_apart * pixels * threads;
     if (choice == ThreadImages::automatic ? pays : choice == ThreadImages::one_each)
-      return draw_apart(exec, painter, scratch.template take<Word>((threads - 1) * pixels));
+      return draw_apart(exec, painter, take<Word>(scratch, (threads - 1) * pixels));
   }
   draw(exec, painter);
 }

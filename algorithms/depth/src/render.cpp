@@ -68,7 +68,7 @@ Batches pose_scans(const Space& exec, const PointSource& source, const Viewpoint
   const Scan whole{{{{1, 0, 0, origin[0]}, {0, 1, 0, origin[1]}, {0, 0, 1, origin[2]}}}, rows};
   check_pose("render_depth", "the cloud's origin", whole.world_from_points);
   const Span<const Scan> scans = source.scans;
-  const auto poses = scratch.template take<ScanPose>(max<std::int64_t>(scans.size, 1));
+  const auto poses = take<ScanPose>(scratch, max<std::int64_t>(scans.size, 1));
   for_each(
       "quadriga::depth::pose_scans", exec, poses.size, KOKKOS_LAMBDA(Index k) {
         poses[k] = pose_scan(viewpoint.camera, viewpoint.camera_from_world.matrix,
@@ -82,9 +82,9 @@ Batches pose_scans(const Space& exec, const PointSource& source, const Viewpoint
 template <class Space, class Word>
 void filter_occluded(const Space& exec, ZBuffer<Word> buffer, Canvas canvas, OcclusionFilter filter,
                      NearestDepths* nearest, Scratch<Space>& scratch) {
-  const auto is_occluded = scratch.template take<bool>(canvas.size());
+  const auto is_occluded = take<bool>(scratch, canvas.size());
   if (!nearest) return remove_occluded(exec, buffer, buffer, canvas, filter, is_occluded);
-  const auto scene = scratch.template take<std::uint32_t>(canvas.size());
+  const auto scene = take<std::uint32_t>(scratch, canvas.size());
   if (!nearest->empty()) {
     copy_from_host(exec, scene.data, nearest->data(), scene.size);
     return remove_occluded(exec, buffer, ZBuffer<std::uint32_t>{scene}, canvas, filter,
@@ -147,9 +147,6 @@ void render(const Space& exec, const PointSource& source, const Viewpoint& viewp
   }
 }
 
-#define QUADRIGA_INSTANTIATE(Space)                                                            \
-  template void render(const Space&, const PointSource&, const Viewpoint&, DepthImage<Space>&, \
-                       const RenderOptions&, Workspace<Space>&, NearestDepths*);
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+QUADRIGA_COMPILE_FUNCTION(render)
 
 }  // namespace quadriga::detail

@@ -39,7 +39,7 @@ void order_along_curve(const Space& exec, const PointArray& points, Span<Index> 
       });
   Workspace<Space> workspace;
   Scratch scratch(exec, workspace);
-  KeyValues<std::uint64_t> pairs{scratch.template take<std::uint64_t>(order.size), order};
+  KeyValues<std::uint64_t> pairs{take<std::uint64_t>(scratch, order.size), order};
   auto spare = take_key_values<std::uint64_t>(scratch, order.size);
   for_each(
       "quadriga::depth::key_map", exec, order.size, KOKKOS_LAMBDA(Index row) {
@@ -126,9 +126,7 @@ void PointMap<Space>::build(const Space& exec, const detail::PointArray& points)
   depth::fill_map(exec, points, source_.indices, source_.points, as_span(boxes_));
 }
 
-#define QUADRIGA_INSTANTIATE(Space) \
-  template class ScanWindow<Space>; \
-  template class PointMap<Space>;
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+QUADRIGA_COMPILE_CLASS(class ScanWindow)
+QUADRIGA_COMPILE_CLASS(class PointMap)
 
 }  // namespace quadriga

@@ -2,7 +2,6 @@
 // it, so a minimum finds the nearest point and, with the index below, the first of equals.
 #pragma once
 
-#include <quadriga/backends/hints.hpp>
 #include <quadriga/detail/launch.hpp>
 #include <quadriga/detail/scratch.hpp>
 
@@ -47,25 +46,21 @@ struct ZBuffer {
   }
 };
 
-template <class Space, class Word>
-struct Clear {
-  struct alignas(16) Block {
-    Word words[ShapeOf<Space>::cleared_bytes / sizeof(Word)];
-  };
-  Span<Block> blocks;
-
-  QUADRIGA_INLINE void operator()(Index k) const {
-    for (Word& word : blocks[k].words) word = ZBuffer<Word>::empty;
-  }
+template <class Word, int Bytes>
+struct alignas(16) WordBlock {
+  Word words[Bytes / sizeof(Word)];
 };
 
 template <class Word, class Space>
 ZBuffer<Word> borrow_clear_buffer(const Space& exec, const Canvas& canvas,
                                   Scratch<Space>& scratch) {
-  using Block = typename Clear<Space, Word>::Block;
+  using Block = WordBlock<Word, ShapeOf<Space>::cleared_bytes>;
   const auto blocks =
-      scratch.template take<Block>(divide_up<Index>(canvas.size(), sizeof(Block) / sizeof(Word)));
-  for_each("quadriga::depth::clear", exec, blocks.size, Clear<Space, Word>{blocks});
+      take<Block>(scratch, divide_up<Index>(canvas.size(), sizeof(Block) / sizeof(Word)));
+  for_each(
+      "quadriga::depth::clear", exec, blocks.size, KOKKOS_LAMBDA(Index k) {
+        for (Word& word : blocks[k].words) word = ZBuffer<Word>::empty;
+      });
   return {{reinterpret_cast<Word*>(blocks.data), canvas.size()}};
 }
 

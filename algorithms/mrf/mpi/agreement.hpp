@@ -3,7 +3,6 @@
 
 #include <quadriga/detail/mpi/digest.hpp>
 #include <quadriga/detail/mpi/ranks.hpp>
-#include <quadriga/detail/mpi/settings.hpp>
 #include <quadriga/detail/mrf/field.hpp>
 
 namespace quadriga::detail::mrf {

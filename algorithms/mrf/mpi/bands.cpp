@@ -7,7 +7,7 @@
 #include <quadriga/detail/call.hpp>
 #include <quadriga/mpi/mrf.hpp>
 
-#include "../src/scales.hpp"
+#include "../src/magnitudes.hpp"
 #include "agreement.hpp"
 #include "halo.hpp"
 
@@ -104,7 +104,7 @@ void BandInputs<Space>::assign(const Space& exec, Band& band, const ArrayRef<4>&
     Scratch scratch(exec, workspace);
     const std::int64_t row_size = width * labels;
     require_same_table(exec, ranks, own.table);
-    const Span<float> costs = scratch.template take<float>(rows.height() * row_size);
+    const Span<float> costs = take<float>(scratch, rows.height() * row_size);
     rows.place(exec, Span<const float>{own.terms.unary, rows.own() * row_size}, costs, 1);
     rows.refresh(exec, ranks, costs, 1, row_size, workspace);
     own = {};
@@ -140,9 +140,8 @@ void BandInputs<Space>::set_weights(const Space& exec, Band& band, const ArrayRe
     });
     Workspace<Space> workspace;
     Scratch scratch(exec, workspace);
-    const auto right =
-        rows.extend<float>(exec, ranks, horizontal, across[1], width - 1, scratch, workspace);
-    auto below = rows.extend<float>(exec, ranks, vertical, down[1], width, scratch, workspace);
+    const auto right = rows.extend<float>(exec, ranks, horizontal, across[1], width - 1, scratch);
+    auto below = rows.extend<float>(exec, ranks, vertical, down[1], width, scratch);
     --below.extent[1];
     if (rows.own() > 0) GridInputs<Space>::set_weights(exec, band.window, right, below);
     share_scales(exec, ranks, rows, band.window, true);
@@ -162,7 +161,7 @@ void BandInputs<Space>::clamp(const Space& exec, Band& band, const ArrayRef<3>& 
     });
     Workspace<Space> workspace;
     Scratch scratch(exec, workspace);
-    const auto all = rows.extend<Index>(exec, ranks, labels, rows.own(), width, scratch, workspace);
+    const auto all = rows.extend<Index>(exec, ranks, labels, rows.own(), width, scratch);
     if (rows.own() > 0) GridInputs<Space>::clamp(exec, band.window, all);
   });
 }
@@ -188,7 +187,7 @@ class BandField final : public GridField<Space> {
     if (size > max_sites)
       fail(past_limit, "mrf: chains is ", chains_, ", too many for a band of ", this->sites.count(),
            " sites");
-    window_labels_ = this->scratch_.template take<Index>(size);
+    window_labels_ = take<Index>(this->scratch_, size);
     this->window_ = {rows_.begin, height, rows_.own_begin - rows_.begin,
                      rows_.own_end - rows_.begin};
     this->sites = rows_.own_sites(this->sites);
@@ -262,12 +261,11 @@ mpi::RunReport run_band(const Space& exec, const Band& band, Result& result, con
   return {0, Ranks::run(band.communicator, run)};
 }
 
-#define QUADRIGA_INSTANTIATE(Space)                                              \
-  template struct BandInputs<Space>;                                             \
-  template mpi::RunReport run_band(const Space&, const Band&, Samples<Space>&,   \
-                                   const SampleOptions&, Workspace<Space>&);     \
-  template mpi::RunReport run_band(const Space&, const Band&, Annealing<Space>&, \
-                                   const AnnealOptions&, Workspace<Space>&);
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+QUADRIGA_COMPILE_CLASS(struct BandInputs)
+#define QUADRIGA_RUN(Space, Result, Options)                                                  \
+  template mpi::RunReport run_band(const Space&, const Band&, Result<Space>&, const Options&, \
+                                   Workspace<Space>&);
+QUADRIGA_FOR_EACH_SPACE(QUADRIGA_RUN, Samples, SampleOptions)
+QUADRIGA_FOR_EACH_SPACE(QUADRIGA_RUN, Annealing, AnnealOptions)
 
 }  // namespace quadriga::detail::mrf

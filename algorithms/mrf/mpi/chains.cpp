@@ -3,7 +3,6 @@
 #include <array>
 #include <quadriga/detail/call.hpp>
 #include <quadriga/detail/mpi/transport.hpp>
-#include <quadriga/detail/mrf/diagnostics.hpp>
 #include <quadriga/mpi/mrf.hpp>
 
 #include "../src/marginals.hpp"
@@ -76,7 +75,7 @@ void pool(Ranks& ranks, Field<Space>& field, Samples<Space>& samples, const Samp
 
   Scratch scratch(field.exec, field.workspace);
   const LocalVisits local{field.sites, samples.visits.data(), own_chains};
-  const PooledVisits pooled{scratch.template take<VisitMoments>(samples.marginals.size()),
+  const PooledVisits pooled{take<VisitMoments>(scratch, samples.marginals.size()),
                             field.sites.labels};
   for_each(
       "quadriga::mpi::mrf::moments", field.exec, field.sites.count(), KOKKOS_LAMBDA(Index site) {
@@ -132,11 +131,9 @@ mpi::RunReport run_shared(const Space& exec, const mpi::Communicator& communicat
 #define QUADRIGA_RUN(Space, Data, Result, Options)                                        \
   template mpi::RunReport run_shared(const Space&, const mpi::Communicator&, const Data&, \
                                      Result<Space>&, const Options&, Workspace<Space>&);
-#define QUADRIGA_INSTANTIATE(Space)                       \
-  QUADRIGA_RUN(Space, GridData, Samples, SampleOptions)   \
-  QUADRIGA_RUN(Space, GraphData, Samples, SampleOptions)  \
-  QUADRIGA_RUN(Space, GridData, Annealing, AnnealOptions) \
-  QUADRIGA_RUN(Space, GraphData, Annealing, AnnealOptions)
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+QUADRIGA_FOR_EACH_SPACE(QUADRIGA_RUN, GridData, Samples, SampleOptions)
+QUADRIGA_FOR_EACH_SPACE(QUADRIGA_RUN, GridData, Annealing, AnnealOptions)
+QUADRIGA_FOR_EACH_SPACE(QUADRIGA_RUN, GraphData, Samples, SampleOptions)
+QUADRIGA_FOR_EACH_SPACE(QUADRIGA_RUN, GraphData, Annealing, AnnealOptions)
 
 }  // namespace quadriga::detail::mrf

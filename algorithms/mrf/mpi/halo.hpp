@@ -61,8 +61,8 @@ class Halo {
     if (ranks.count() == 1 || row_size == 0) return;
     Scratch scratch(exec, workspace);
     const std::int64_t item = planes * row_size, plane_size = height() * row_size;
-    const auto outgoing = scratch.template take<T>(Ranks::sum(sent_, ranks.count()) * item);
-    const auto incoming = scratch.template take<T>((height() - own()) * item);
+    const auto outgoing = take<T>(scratch, Ranks::sum(sent_, ranks.count()) * item);
+    const auto incoming = take<T>(scratch, (height() - own()) * item);
     T* packed = outgoing.data;
     for (int rank = 0; rank < ranks.count(); packed += sent_[rank++] * item) {
       if (const std::int64_t size = sent_[rank] * row_size; size > 0)
@@ -83,9 +83,8 @@ class Halo {
   /// The window of an array(0, row, column) of which this rank has its first `rows` own rows.
   template <class T, class Space>
   Strided<const T, 3> extend(const Space& exec, Ranks& ranks, const ArrayRef<3>& array,
-                             std::int64_t rows, int columns, Scratch<Space>& scratch,
-                             Workspace<Space>& workspace) const {
-    const auto window = scratch.template take<T>(height() * columns);
+                             std::int64_t rows, int columns, Scratch<Space>& scratch) const {
+    const auto window = take<T>(scratch, height() * columns);
     const auto inner = window.subspan((own_begin - begin) * columns, own() * columns);
     for_each(
         "quadriga::mpi::mrf::pack", exec, inner.size, KOKKOS_LAMBDA(Index i) {
@@ -94,7 +93,7 @@ class Halo {
                      : array.holds<T>() ? array.as<T>()(0, y, x)
                                         : array.real<T>(0, y, x);
         });
-    refresh(exec, ranks, window, 1, columns, workspace);
+    refresh(exec, ranks, window, 1, columns, scratch.workspace());
     return {window.data, {1, height(), columns}, {0, columns, 1}};
   }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <quadriga/detail/call.hpp>
-#include <quadriga/detail/mrf/diagnostics.hpp>
 #include <quadriga/detail/philox.hpp>
 
 #include "marginals.hpp"
@@ -256,7 +255,7 @@ void Solvers<Space>::run(Field<Space>& field, Annealing<Space>& result,
   resize(exec, result.storage, result.labels, "quadriga::mrf::labels", resumed ? sites.models : 0,
          sites.models, sites.height, sites.width);
   Scratch scratch(exec, field.workspace);
-  const auto best = Best<Space>::take(exec, scratch, as_span(result.labels), sites.models);
+  const auto best = Best<Space>::borrow(exec, scratch, as_span(result.labels), sites.models);
   if (resumed) copy_from_host(exec, best.energies.data, result.energy.data(), sites.models);
   const auto lowest_energy = [&] {
     result.energy = to_host(exec, best.energies);

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <quadriga/detail/mrf/diagnostics.hpp>
+#include <quadriga/detail/mrf/field.hpp>
 #include <vector>
 
 namespace quadriga::detail::mrf {

@@ -62,7 +62,7 @@ void run_in_groups(const char* label, const Space& exec, const LineWork& work,
                    Scratch<Space>& scratch, const Body& body) {
   using Groups = LineGroups<Width, Fits, Body>;
   const int warps = min(work.tasks(Groups::bundle), resident_threads(exec) / warp_size);
-  float* const far = scratch.template take<float>(work.far_size * warps * Groups::bundle).data;
+  float* const far = take<float>(scratch, work.far_size * warps * Groups::bundle).data;
   // This stride puts the groups of a warp in different banks.
   const int near_stride = divide_up(work.near_size, warp_size) * warp_size + Width % warp_size;
   for_each_group<Width>(label, exec, warps * Groups::bundle, Groups{work, warps, far, body},
@@ -91,7 +91,7 @@ void for_each_line(const char* label, const Space& exec, const LineWork& work,
     const EvenSplit split = split_among_threads(exec, work.tasks(SimdLanes::lines), 1);
     const auto size =
         divide_up<std::int64_t>(work.near_size + work.far_size, 4) * 4 * SimdLanes::lines;
-    float* const floats = scratch.template take<float>(split.count * size).data;
+    float* const floats = take<float>(scratch, split.count * size).data;
     for_each(label, exec, split.count, [&](Index worker) {
       run_in_simd(work, split.begin(worker), split.end(worker), floats + worker * size, body);
     });

@@ -185,7 +185,7 @@ void GraphField<Space>::tighten(Span<float> dual, int iteration, Span<ExactSum> 
       "quadriga::mrf::tighten", exec, graph_, 1,
       KOKKOS_LAMBDA(int node, int) { stars.balance(node); });
   Scratch scratch(exec, this->workspace);
-  const Span<double> terms = scratch.template take<double>(graph_.terms.count());
+  const Span<double> terms = take<double>(scratch, graph_.terms.count());
   for_each(
       "quadriga::mrf::tighten::minima", exec, terms.size,
       KOKKOS_LAMBDA(Index node) { terms[node] = stars.bound(node); });
@@ -206,7 +206,6 @@ void GraphField<Space>::fuse(Span<Index> candidate, Span<const Index> rival) {
   fuse_labellings(*this, Graph{graph_.terms}, candidate, rival);
 }
 
-#define QUADRIGA_INSTANTIATE(Space) template class GraphField<Space>;
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+QUADRIGA_COMPILE_CLASS(class GraphField)
 
 }  // namespace quadriga::detail::mrf

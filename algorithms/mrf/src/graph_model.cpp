@@ -3,7 +3,7 @@
 #include <quadriga/detail/call.hpp>
 
 #include "checked_copy.hpp"
-#include "scales.hpp"
+#include "magnitudes.hpp"
 
 namespace quadriga::detail::mrf {
 
@@ -97,7 +97,6 @@ void GraphInputs<Space>::assign(const Space& exec, GraphData& graph, const Array
   graph.scales.typical = TypicalCost<Space>::of(exec, graph);
 }
 
-#define QUADRIGA_INSTANTIATE(Space) template struct GraphInputs<Space>;
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+QUADRIGA_COMPILE_CLASS(struct GraphInputs)
 
 }  // namespace quadriga::detail::mrf

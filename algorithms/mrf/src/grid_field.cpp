@@ -62,7 +62,7 @@ GridField<Space>::GridField(const Space& exec, Workspace<Space>& workspace, cons
       grid_(grid),
       window_{0, grid.terms.height, 0, grid.terms.height},
       scratch_(exec, workspace),
-      factors_(scratch_.template take<float>(grid.table.size)) {}
+      factors_(take<float>(scratch_, grid.table.size)) {}
 
 template <class Space>
 void GridField<Space>::solve_apart(const float* unary, Span<Index> labels, int chains) {
@@ -152,7 +152,7 @@ void GridField<Space>::tighten(Span<float> dual, int iteration, Span<ExactSum> b
   for (const Axis axis : {along_rows, along_columns}) {
     const Lines lines(grid, axis);
     Scratch scratch(this->exec, this->workspace);
-    const Span<double> minima = scratch.template take<double>(grid.models * lines.count);
+    const Span<double> minima = take<double>(scratch, grid.models * lines.count);
     const bool first = iteration == 0;
     const LineDual ascent{{grid.pair},
                           grid,
@@ -182,7 +182,6 @@ void GridField<Space>::fuse(Span<Index> candidate, Span<const Index> rival) {
   fuse_labellings(*this, GridEdges{grid_.terms}, candidate, rival);
 }
 
-#define QUADRIGA_INSTANTIATE(Space) template class GridField<Space>;
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+QUADRIGA_COMPILE_CLASS(class GridField)
 
 }  // namespace quadriga::detail::mrf

@@ -1,8 +1,8 @@
 // Builds a grid model from a caller's arrays.
 #include <quadriga/detail/call.hpp>
 
+#include "magnitudes.hpp"
 #include "pair_table.hpp"
-#include "scales.hpp"
 
 namespace quadriga::detail::mrf {
 
@@ -144,7 +144,6 @@ void GridInputs<Space>::clamp(const Space& exec, GridData& grid,
   fence(exec, "quadriga::mrf::clamp");
 }
 
-#define QUADRIGA_INSTANTIATE(Space) template struct GridInputs<Space>;
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+QUADRIGA_COMPILE_CLASS(struct GridInputs)
 
 }  // namespace quadriga::detail::mrf

@@ -172,10 +172,9 @@ void Images<Space, Sample>::contrast(const Space& exec, const Image& image, floa
   }
 }
 
-#define QUADRIGA_INSTANTIATE(Space)             \
-  template struct Images<Space, std::uint8_t>;  \
-  template struct Images<Space, std::uint16_t>; \
-  template struct Images<Space, float>;
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+#define QUADRIGA_IMAGES(Space, Sample) template struct Images<Space, Sample>;
+QUADRIGA_FOR_EACH_SPACE(QUADRIGA_IMAGES, std::uint8_t)
+QUADRIGA_FOR_EACH_SPACE(QUADRIGA_IMAGES, std::uint16_t)
+QUADRIGA_FOR_EACH_SPACE(QUADRIGA_IMAGES, float)
 
 }  // namespace quadriga::detail::mrf

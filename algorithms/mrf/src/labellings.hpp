@@ -163,8 +163,8 @@ void fuse_labellings(Field<Space>& field, const Edges& edges, Span<Index> candid
   const Fusion<Space, Edges> fusion{edges,
                                     candidate,
                                     rival,
-                                    {scratch.template take<Index>(count)},
-                                    scratch.template take<std::uint64_t>(count),
+                                    {take<Index>(scratch, count)},
+                                    take<std::uint64_t>(scratch, count),
                                     typical > 0 ? 0x1p20 / typical : 1};
   for_each(
       "quadriga::mrf::fuse::reset", field.exec, count, KOKKOS_LAMBDA(Index i) {

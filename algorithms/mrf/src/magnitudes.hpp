@@ -2,11 +2,8 @@
 // tie or forbid labels; they say nothing about the temperature at which the others order.
 #pragma once
 
-#include <quadriga/backends/atomics.hpp>
-#include <quadriga/detail/launch.hpp>
+#include <functional>
 #include <quadriga/detail/mrf/terms.hpp>
-
-#include "tuning.hpp"
 
 namespace quadriga::detail::mrf {
 
@@ -42,24 +39,6 @@ struct Magnitudes {
   }
 };
 
-/// Adds magnitude(i), for each i below `count`, to `total`.
-template <class Space, class Magnitude>
-void count_magnitudes(const Space& exec, std::int64_t count, const Magnitude& magnitude,
-                      Magnitudes* total) {
-  constexpr std::int64_t run = ShapeOf<Space>::census_run;
-  for_each(
-      "quadriga::mrf::magnitudes", exec, divide_up(count, run), KOKKOS_LAMBDA(Index part) {
-        Magnitudes own{};
-        for (std::int64_t i = part * run; i < min((part + 1) * run, count); ++i)
-          own.add(magnitude(i));
-        for (int octave = 0; octave < Magnitudes::octaves; ++octave) {
-          if (own.count[octave] == 0) continue;
-          Atomic<Space>::add(&total->count[octave], own.count[octave]);
-          Atomic<Space>::max(&total->largest_bits[octave], own.largest_bits[octave]);
-        }
-      });
-}
-
 /// How far a table's finite entries rise above its lowest, without those that are over 16 times
 /// the median rise. An untruncated quadratic stays just within that factor.
 QUADRIGA_INLINE float ordinary_range(const float* table, int size) {
@@ -81,5 +60,18 @@ QUADRIGA_INLINE float ordinary_range(const float* table, int size) {
     range = largest_small;
   }
 }
+
+/// Replaces a histogram by that of all processes.
+using PoolMagnitudes = std::function<void(Magnitudes&)>;
+
+/// Scales::typical: the step of an ordinary edge, or the unary costs' size if there is hardly any
+/// edge. Blocks.
+template <class Space>
+struct TypicalCost {
+  /// This process counts `sites` sites from `first_site` on.
+  static float of(const Space&, GridData&, bool weighted, std::int64_t first_site,
+                  std::int64_t sites, const PoolMagnitudes& pool = {});
+  static float of(const Space&, GraphData&);
+};
 
 }  // namespace quadriga::detail::mrf

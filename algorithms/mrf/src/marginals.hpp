@@ -1,7 +1,6 @@
 // From counts of visits to marginals, and to how far the chains disagree about them.
 #pragma once
 
-#include <quadriga/backends/atomics.hpp>
 #include <quadriga/detail/launch.hpp>
 #include <quadriga/detail/mrf/field.hpp>
 
@@ -40,7 +39,7 @@ void summarise_visits(const Space& exec, Workspace<Space>& workspace, const Site
   const double draws = max(samples.sweeps - samples.burn_in, 0);
   const Span<float> marginals = as_span(samples.marginals);
   Scratch scratch(exec, workspace);
-  const auto worst = scratch.template take<std::int64_t>(sites.models);  // the bits of a double
+  const auto worst = take<std::int64_t>(scratch, sites.models);  // the bits of a double
   fill("quadriga::mrf::marginals", exec, worst, 0);
   for_each(
       "quadriga::mrf::marginals", exec, sites.models * sites.count(), KOKKOS_LAMBDA(Index site) {

@@ -25,12 +25,12 @@ class Minimizer {
         models_(field.sites.models),
         last_sweep_(options.sweeps),
         scratch_(field.exec, field.workspace),
-        dual_(scratch_.template take<float>(field.dual_size())),
-        candidate_(scratch_.template take<Index>(result.labels.size())),
-        energies_(scratch_.template take<double>(models_)),
+        dual_(take<float>(scratch_, field.dual_size())),
+        candidate_(take<Index>(scratch_, result.labels.size())),
+        energies_(take<double>(scratch_, models_)),
         energy_sums_(take_sums(field.exec, scratch_, models_)),
-        bound_sums_(scratch_.template take<ExactSum>(sweeps_in_round * models_)),
-        best_(Best<Space>::take(field.exec, scratch_, as_span(result.labels), models_)) {}
+        bound_sums_(take<ExactSum>(scratch_, sweeps_in_round * models_)),
+        best_(Best<Space>::borrow(field.exec, scratch_, as_span(result.labels), models_)) {}
 
   void run() {
     result_.sweeps = 0;

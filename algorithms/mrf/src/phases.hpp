@@ -60,9 +60,9 @@ class Scouts {
         options_(options),
         models_(field.sites.models),
         scratch_(field.exec, field.workspace),
-        labels_(scratch_.template take<Index>(std::int64_t{models_} * field.sites.count())),
-        constants_(scratch_.template take<Index>(models_)),
-        values_(scratch_.template take<double>(models_)),
+        labels_(take<Index>(scratch_, std::int64_t{models_} * field.sites.count())),
+        constants_(take<Index>(scratch_, models_)),
+        values_(take<double>(scratch_, models_)),
         sums_(take_sums(field.exec, scratch_, models_)) {}
 
   void run() {

@@ -25,7 +25,7 @@ void check_labels(Field<Space>& field, const char* name, Span<const Index> label
 
 template <class Space>
 Span<ExactSum> take_sums(const Space& exec, Scratch<Space>& scratch, std::int64_t count) {
-  const auto sums = scratch.template take<ExactSum>(count);
+  const auto sums = take<ExactSum>(scratch, count);
   fill("quadriga::mrf::energy::reset", exec, sums, ExactSum{});
   return sums;
 }
@@ -64,9 +64,8 @@ struct Best {
   Span<double> energies;
   Span<Index> winners;
 
-  static Best take(const Space& exec, Scratch<Space>& scratch, Span<Index> labels, int models) {
-    const Best best{labels, scratch.template take<double>(models),
-                    scratch.template take<Index>(models)};
+  static Best borrow(const Space& exec, Scratch<Space>& scratch, Span<Index> labels, int models) {
+    const Best best{labels, take<double>(scratch, models), take<Index>(scratch, models)};
     fill("quadriga::mrf::keep_best", exec, best.energies, none);
     return best;
   }

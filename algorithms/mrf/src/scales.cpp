@@ -1,110 +1,85 @@
 // The typical cost of a model, from which temperatures and tolerances are derived.
-#include "scales.hpp"
-
 #include "checked_copy.hpp"
+#include "magnitudes.hpp"
+#include "tuning.hpp"
 
 namespace quadriga::detail::mrf {
 
-/// Counts magnitudes on the device, and pools them with those of other processes.
+/// Counts magnitude(i) for each i below `count`, pooled with those of other processes.
+template <class Space, class Magnitude>
+Magnitudes census(const Space& exec, ResultStorage& storage, const PoolMagnitudes& pool,
+                  std::int64_t count, const Magnitude& magnitude) {
+  const char* const label = "quadriga::mrf::magnitudes";
+  // As words, because the whole struct is too large for a kernel's argument.
+  const auto words = model_array<std::int64_t>(exec, storage, label, sizeof(Magnitudes) / 8);
+  fill(label, exec, words, 0);
+  auto* const total = reinterpret_cast<Magnitudes*>(words.data);
+  constexpr std::int64_t run = ShapeOf<Space>::census_run;
+  for_each(
+      label, exec, divide_up(count, run), KOKKOS_LAMBDA(Index part) {
+        Magnitudes own{};
+        for (auto i = part * run; i < min((part + 1) * run, count); ++i) own.add(magnitude(i));
+        for (int octave = 0; octave < Magnitudes::octaves; ++octave) {
+          if (own.count[octave] == 0) continue;
+          Atomic<Space>::add(&total->count[octave], own.count[octave]);
+          Atomic<Space>::max(&total->largest_bits[octave], own.largest_bits[octave]);
+        }
+      });
+  Magnitudes found = read_back(exec, total);
+  if (pool) pool(found);
+  return found;
+}
+
+/// The typical cost where edges, of this `step`, are absent or few.
 template <class Space>
-class Census {
- public:
-  Census(const Space& exec, ResultStorage& storage, const PoolMagnitudes& pool)
-      : exec_(exec),
-        pool_(pool),
-        total_(model_array<Magnitudes>(exec, storage, "quadriga::mrf::magnitudes", 1)) {}
-
-  template <class Magnitude>
-  Magnitudes take(std::int64_t count, const Magnitude& magnitude) const {
-    // As words, because the whole struct is too large for a kernel's argument.
-    const Span<std::int32_t> words{reinterpret_cast<std::int32_t*>(total_.data),
-                                   sizeof(Magnitudes) / sizeof(std::int32_t)};
-    fill("quadriga::mrf::magnitudes", exec_, words, 0);
-    count_magnitudes(exec_, count, magnitude, total_.data);
-    Magnitudes found = read_back(exec_, total_.data);
-    if (pool_) pool_(found);
-    return found;
-  }
-
- private:
-  const Space& exec_;
-  const PoolMagnitudes& pool_;
-  Span<Magnitudes> total_;
-};
-
-struct UnaryMagnitude {
-  Sites sites;
-  std::int64_t first_site;
-
-  QUADRIGA_INLINE float operator()(std::int64_t i) const {
-    const float* const costs = sites.costs(first_site + i);
+float step_or_unary(const Space& exec, ResultStorage& storage, const PoolMagnitudes& pool,
+                    float step, Sites sites, std::int64_t first, std::int64_t count) {
+  const auto largest_at = KOKKOS_LAMBDA(std::int64_t i) {
+    const float* const costs = sites.costs(first + i);
     float largest = 0;
     for (int a = 0; a < sites.labels; ++a)
       largest = is_hard(costs[a]) ? largest : max(largest, fabs(costs[a]));
     return largest;
-  }
-};
-
-/// Of the edges to the right, then of those that lead down.
-struct WeightMagnitude {
-  GridTerms grid;
-  std::int64_t first_site, sites;
-
-  QUADRIGA_INLINE float operator()(std::int64_t i) const {
-    return fabs(i < sites ? grid.weights[0][first_site + i]
-                          : grid.weights[1][first_site + i - sites]);
-  }
-};
-
-struct TableRange {
-  GraphTerms graph;
-
-  QUADRIGA_INLINE float operator()(std::int64_t table) const {
-    return ordinary_range(graph.tables + table * graph.table_stride, graph.labels * graph.labels);
-  }
-};
-
-namespace {
+  };
+  const float unary = census(exec, storage, pool, count, largest_at).largest_ordinary();
+  return step > 0 && unary > 0 ? min(step, unary) : max(step, unary);
+}
 
 /// Where fewer than one site in ten has an edge, the edges are the outliers.
-bool are_few(std::int64_t edges, std::int64_t sites) { return 10 * edges < sites; }
-
-float lesser_positive(float a, float b) { return a > 0 && b > 0 ? min(a, b) : max(a, b); }
-
-}  // namespace
+static bool are_few(std::int64_t edges, std::int64_t sites) { return 10 * edges < sites; }
 
 template <class Space>
 float TypicalCost<Space>::of(const Space& exec, GridData& grid, bool weighted,
                              std::int64_t first_site, std::int64_t sites,
                              const PoolMagnitudes& pool) {
-  const Census<Space> census(exec, grid.storage, pool);
   float step = grid.scales.pair_step;
   bool has_few_edges = false;
   if (weighted) {
-    const Magnitudes weights =
-        census.take(2 * sites, WeightMagnitude{grid.terms, first_site, sites});
+    const float *right = grid.terms.weights[0], *down = grid.terms.weights[1];
+    const Magnitudes weights = census(
+        exec, grid.storage, pool, 2 * sites, KOKKOS_LAMBDA(std::int64_t i) {
+          return fabs(i < sites ? right[first_site + i] : down[first_site + i - sites]);
+        });
     step *= weights.largest_ordinary();
     has_few_edges = are_few(weights.positives(), (weights.positives() + weights.zeros()) / 2);
   }
   if (step > 0 && !has_few_edges) return step;
-  return lesser_positive(
-      step, census.take(sites, UnaryMagnitude{grid.terms, first_site}).largest_ordinary());
+  return step_or_unary(exec, grid.storage, pool, step, grid.terms, first_site, sites);
 }
 
 template <class Space>
 float TypicalCost<Space>::of(const Space& exec, GraphData& graph) {
-  const PoolMagnitudes alone;
-  const Census<Space> census(exec, graph.storage, alone);
-  const GraphTerms& terms = graph.terms;
+  const GraphTerms terms = graph.terms;
   const bool shared = terms.table_stride == 0;
-  const Magnitudes ranges = census.take(shared ? 1 : terms.edges, TableRange{terms});
+  const Magnitudes ranges = census(
+      exec, graph.storage, {}, shared ? 1 : terms.edges, KOKKOS_LAMBDA(std::int64_t e) {
+        return ordinary_range(terms.tables + e * terms.table_stride, terms.labels * terms.labels);
+      });
   const float step = ranges.largest_ordinary();
   if (step > 0 && !are_few(shared ? terms.edges : ranges.positives(), terms.count())) return step;
-  return lesser_positive(step,
-                         census.take(terms.count(), UnaryMagnitude{terms, 0}).largest_ordinary());
+  return step_or_unary(exec, graph.storage, {}, step, terms, 0, terms.count());
 }
 
-#define QUADRIGA_INSTANTIATE(Space) template struct TypicalCost<Space>;
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+QUADRIGA_COMPILE_CLASS(struct TypicalCost)
 
 }  // namespace quadriga::detail::mrf

@@ -1,4 +1,3 @@
-#include <quadriga/detail/call.hpp>
 
 #include "chains.hpp"
 #include "minimize.hpp"
@@ -21,18 +20,17 @@ std::vector<double> Solvers<Space>::energies(Field<Space>& field,
          ", up to ", max_sites / sites.count());
 
   Scratch scratch(field.exec, field.workspace);
-  const auto packed = scratch.template take<Index>(count * sites.count());
+  const auto packed = take<Index>(scratch, count * sites.count());
   for_each(
       "quadriga::mrf::pack_labels", field.exec, packed.size, KOKKOS_LAMBDA(Index i) {
         packed[i] = labels(i / sites.count(), i / sites.width % sites.height, i % sites.width);
       });
   check_labels(field, "labels", packed);
-  const auto on_device = scratch.template take<double>(count);
+  const auto on_device = take<double>(scratch, count);
   measure(field, packed, take_sums(field.exec, scratch, count), on_device.data);
   return to_host(field.exec, on_device);
 }
 
-#define QUADRIGA_INSTANTIATE(Space) template struct Solvers<Space>;
-QUADRIGA_FOR_EACH_SPACE(QUADRIGA_INSTANTIATE)
+QUADRIGA_COMPILE_CLASS(struct Solvers)
 
 }  // namespace quadriga::detail::mrf

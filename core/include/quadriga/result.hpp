@@ -67,14 +67,6 @@ class ResultStorage {
     return std::any_cast<T&>(own_entry<T>(label).object);
   }
 
-  /// Whether a copy of the result holds one of its arrays too.
-  bool is_shared() const {
-    for (const auto& entry : entries_) {
-      if (entry.use_count() > 1) return true;
-    }
-    return false;
-  }
-
   /// Throws if refilling the result would write over `input`.
   void require_apart_from(const char* name, const AnyArray& input) const {
     for (const auto& entry : entries_) {

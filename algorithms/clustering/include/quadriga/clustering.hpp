@@ -1,9 +1,7 @@
 // Connected components of detector cells and images, with a measurement for each.
 #pragma once
 
-#include <quadriga/clustering_types.hpp>
 #include <quadriga/detail/clustering_inputs.hpp>
-#include <quadriga/result.hpp>
 
 namespace quadriga {
 

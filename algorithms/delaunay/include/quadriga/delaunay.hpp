@@ -3,6 +3,5 @@
 
 #include <quadriga/delaunay/edges.hpp>
 #include <quadriga/delaunay/locate.hpp>
-#include <quadriga/delaunay/triangulate.hpp>
 #include <quadriga/delaunay/validate.hpp>
 #include <quadriga/delaunay/voronoi.hpp>

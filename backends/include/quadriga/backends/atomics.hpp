@@ -1,7 +1,6 @@
 // Relaxed integer atomics that cost nothing on a space with one thread.
 #pragma once
 
-#include <quadriga/backends/compiler.hpp>
 #include <quadriga/backends/spaces.hpp>
 
 namespace quadriga::detail {
@@ -14,11 +13,7 @@ struct Atomic {
 
   template <class T>
   QUADRIGA_INLINE static T load(const T* address) {
-    if constexpr (is_concurrent<Space>) {
-      return *const_cast<const volatile T*>(address);
-    } else {
-      return *address;
-    }
+    return is_concurrent<Space> ? *const_cast<const volatile T*>(address) : *address;
   }
 
   template <class T>
@@ -32,29 +27,20 @@ struct Atomic {
 
   template <class T>
   QUADRIGA_INLINE static T add(T* address, Value<T> value) {
-    if constexpr (is_concurrent<Space>) {
-      return Kokkos::atomic_fetch_add(address, value);
-    } else {
-      return replace(address, static_cast<T>(*address + value));
-    }
+    if (is_concurrent<Space>) return Kokkos::atomic_fetch_add(address, value);
+    return replace(address, static_cast<T>(*address + value));
   }
 
   template <class T>
   QUADRIGA_INLINE static T min(T* address, Value<T> value) {
-    if constexpr (is_concurrent<Space>) {
-      return Kokkos::atomic_fetch_min(address, value);
-    } else {
-      return replace(address, value < *address ? value : *address);
-    }
+    if (is_concurrent<Space>) return Kokkos::atomic_fetch_min(address, value);
+    return replace(address, value < *address ? value : *address);
   }
 
   template <class T>
   QUADRIGA_INLINE static T max(T* address, Value<T> value) {
-    if constexpr (is_concurrent<Space>) {
-      return Kokkos::atomic_fetch_max(address, value);
-    } else {
-      return replace(address, *address < value ? value : *address);
-    }
+    if (is_concurrent<Space>) return Kokkos::atomic_fetch_max(address, value);
+    return replace(address, *address < value ? value : *address);
   }
 
   /// As min and max, for a value that most threads would leave as it is.
@@ -69,20 +55,14 @@ struct Atomic {
 
   template <class T>
   QUADRIGA_INLINE static T bit_or(T* address, Value<T> value) {
-    if constexpr (is_concurrent<Space>) {
-      return Kokkos::atomic_fetch_or(address, value);
-    } else {
-      return replace(address, static_cast<T>(*address | value));
-    }
+    if (is_concurrent<Space>) return Kokkos::atomic_fetch_or(address, value);
+    return replace(address, static_cast<T>(*address | value));
   }
 
   template <class T>
   QUADRIGA_INLINE static T compare_exchange(T* address, Value<T> expected, Value<T> desired) {
-    if constexpr (is_concurrent<Space>) {
-      return Kokkos::atomic_compare_exchange(address, expected, desired);
-    } else {
-      return replace(address, *address == expected ? desired : *address);
-    }
+    if (is_concurrent<Space>) return Kokkos::atomic_compare_exchange(address, expected, desired);
+    return replace(address, *address == expected ? desired : *address);
   }
 
  private:

@@ -23,32 +23,38 @@ struct SpaceTraits {
 
 #ifdef KOKKOS_ENABLE_SERIAL
 QUADRIGA_SPACE_TRAITS(Kokkos::Serial, "serial", false, false, Kokkos::HostSpace)
-#define QUADRIGA_WITH_SERIAL(MACRO) MACRO(Kokkos::Serial)
+#define QUADRIGA_WITH_SERIAL(MACRO, ...) MACRO(Kokkos::Serial, __VA_ARGS__)
 #else
-#define QUADRIGA_WITH_SERIAL(MACRO)
+#define QUADRIGA_WITH_SERIAL(...)
 #endif
 
 #if defined(KOKKOS_ENABLE_OPENMP)
 QUADRIGA_SPACE_TRAITS(Kokkos::OpenMP, "openmp", true, false, Kokkos::HostSpace)
-#define QUADRIGA_WITH_POOL(MACRO) MACRO(Kokkos::OpenMP)
+#define QUADRIGA_WITH_POOL(MACRO, ...) MACRO(Kokkos::OpenMP, __VA_ARGS__)
 #elif defined(KOKKOS_ENABLE_THREADS)
 QUADRIGA_SPACE_TRAITS(Kokkos::Threads, "threads", true, false, Kokkos::HostSpace)
-#define QUADRIGA_WITH_POOL(MACRO) MACRO(Kokkos::Threads)
+#define QUADRIGA_WITH_POOL(MACRO, ...) MACRO(Kokkos::Threads, __VA_ARGS__)
 #else
-#define QUADRIGA_WITH_POOL(MACRO)
+#define QUADRIGA_WITH_POOL(...)
 #endif
 
 #if defined(KOKKOS_ENABLE_CUDA)
 QUADRIGA_SPACE_TRAITS(Kokkos::Cuda, "cuda", true, true, Kokkos::CudaHostPinnedSpace)
-#define QUADRIGA_WITH_GPU(MACRO) MACRO(Kokkos::Cuda)
+#define QUADRIGA_WITH_GPU(MACRO, ...) MACRO(Kokkos::Cuda, __VA_ARGS__)
 #else
-#define QUADRIGA_WITH_GPU(MACRO)
+#define QUADRIGA_WITH_GPU(...)
 #endif
 
-/// Expands MACRO(Space) for each enabled space, slowest first. A Kokkos has at most one pool of
-/// host threads and one GPU.
-#define QUADRIGA_FOR_EACH_SPACE(MACRO) \
-  QUADRIGA_WITH_SERIAL(MACRO) QUADRIGA_WITH_POOL(MACRO) QUADRIGA_WITH_GPU(MACRO)
+/// Expands MACRO(Space, ...) for each enabled space, slowest first. A Kokkos has at most one pool
+/// of host threads and one GPU.
+#define QUADRIGA_FOR_EACH_SPACE(...) \
+  QUADRIGA_WITH_SERIAL(__VA_ARGS__) QUADRIGA_WITH_POOL(__VA_ARGS__) QUADRIGA_WITH_GPU(__VA_ARGS__)
+
+/// Instantiate a template of the space alone, for each.
+#define QUADRIGA_FUNCTION_FOR(Space, name) template decltype(name<Space>) name<Space>;
+#define QUADRIGA_CLASS_FOR(Space, key_and_name) template key_and_name<Space>;
+#define QUADRIGA_COMPILE_FUNCTION(name) QUADRIGA_FOR_EACH_SPACE(QUADRIGA_FUNCTION_FOR, name)
+#define QUADRIGA_COMPILE_CLASS(name) QUADRIGA_FOR_EACH_SPACE(QUADRIGA_CLASS_FOR, name)
 
 /// Stands in for the execution space where one thread owns the data, so that atomics are plain.
 struct OneThread {};
@@ -91,8 +97,8 @@ int resident_threads(const Space& exec) {
 /// Calls visit(Space{}) for each enabled space, slowest first. Kokkos must be initialised.
 template <class Visitor>
 void visit_spaces(Visitor&& visit) {
-#define QUADRIGA_VISIT(Space) visit(Space{});
-  QUADRIGA_FOR_EACH_SPACE(QUADRIGA_VISIT)
+#define QUADRIGA_VISIT(Space, call) call(Space{});
+  QUADRIGA_FOR_EACH_SPACE(QUADRIGA_VISIT, visit)
 #undef QUADRIGA_VISIT
 }
 

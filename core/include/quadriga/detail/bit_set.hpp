@@ -18,9 +18,9 @@ struct BitSet {
 
   /// Room for the indices below `end`, and `end` itself. To start it empty, fill `words` with 0.
   template <class Space>
-  static BitSet take(Scratch<Space>& scratch, std::int64_t end, int parts = 1) {
-    const auto words = scratch.template take<std::uint32_t>((end / word_bits + 1) * parts);
-    return {words, scratch.template take<Index>(words.size + 1)};
+  static BitSet borrow(Scratch<Space>& scratch, std::int64_t end, int parts = 1) {
+    const auto words = take<std::uint32_t>(scratch, (end / word_bits + 1) * parts);
+    return {words, take<Index>(scratch, words.size + 1)};
   }
 
   QUADRIGA_INLINE bool has(std::uint64_t i) const { return (words[i / word_bits] & bit(i)) != 0; }
@@ -84,10 +84,10 @@ void mark(const char* label, const Space& exec, BitSet set, Index count, const F
 /// The numbered set of the i below `count` for which keep(i).
 template <class Space, class Keep>
 BitSet select(const char* label, const Space& exec, std::int64_t count, const Keep& keep,
-              Scratch<Space>& scratch, Workspace<Space>& workspace) {
-  const BitSet set = BitSet::take(scratch, count);
+              Scratch<Space>& scratch) {
+  const BitSet set = BitSet::borrow(scratch, count);
   mark(label, exec, set, static_cast<Index>(count), keep);
-  exclusive_scan(exec, set.before_word, workspace);
+  exclusive_scan(exec, set.before_word, scratch.workspace());
   return set;
 }
 

@@ -16,11 +16,10 @@ class Scratch {
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
 
-  /// The array is aligned to a cache line.
-  template <class T>
-  Span<T> take(std::int64_t count) {
-    return {static_cast<T*>(take_bytes(static_cast<std::size_t>(count) * sizeof(T))), count};
-  }
+  Workspace<Space>& workspace() const { return workspace_; }
+
+  /// Aligned to a cache line.
+  void* take_bytes(std::size_t bytes);
 
   /// The workspace's one host array, through which the space's data reaches MPI. Each call returns
   /// it anew; a copy from it may still be in flight then.
@@ -30,7 +29,6 @@ class Scratch {
   }
 
  private:
-  void* take_bytes(std::size_t bytes);
   void* staging_bytes(std::size_t bytes);
 
   Space exec_;
@@ -38,5 +36,10 @@ class Scratch {
   typename Workspace<Space>::Cursor start_;
   std::size_t blocks_at_start_;
 };
+
+template <class T, class Space>
+Span<T> take(Scratch<Space>& scratch, std::int64_t count) {
+  return {static_cast<T*>(scratch.take_bytes(static_cast<std::size_t>(count) * sizeof(T))), count};
+}
 
 }  // namespace quadriga::detail

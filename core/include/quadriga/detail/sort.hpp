@@ -13,8 +13,8 @@ struct KeyValues {
 
 template <class Key, class Space>
 KeyValues<Key> take_key_values(Scratch<Space>& scratch, std::int64_t count) {
-  const auto keys = scratch.template take<Key>(count);
-  return {keys, scratch.template take<Index>(count)};
+  const auto keys = take<Key>(scratch, count);
+  return {keys, take<Index>(scratch, count)};
 }
 
 /// Sorts `pairs` stably by bits [first_bit, end_bit) of their 32- or 64-bit unsigned keys. Passes

@@ -38,8 +38,8 @@ template <class Space>
 void interpolate(const Space& exec, MeshSource mesh, ArrayRef<1> values, PointSource queries,
                  Strided<double, 1> result, double outside, Workspace<Space>& workspace);
 template <class Space>
-void interpolate(const Space& exec, MeshSource mesh, ArrayRef<1> values, RasterGrid grid,
-                 Strided<double, 2> result, double outside, Workspace<Space>& workspace);
+void rasterize(const Space& exec, MeshSource mesh, ArrayRef<1> values, RasterGrid grid,
+               Strided<double, 2> result, double outside, Workspace<Space>& workspace);
 
 }  // namespace detail::delaunay
 
@@ -76,15 +76,14 @@ void interpolate(const Space& exec, const Points& points, const Mesh<Space>& mes
   static_assert(detail::is_view_of < Space, Result, on_raster ? 2 : 1, double > (),
                 "quadriga: result must be a View of double in the execution space's reach: (q) for "
                 "queries, (rows, columns) for a RasterGrid");
-  const auto run = [&](auto places) {
-    detail::delaunay::interpolate(exec, as_source_with<Space>(mesh, points),
-                                  detail::describe(values), places, detail::as_output(result),
-                                  options.outside_value, workspace);
-  };
+  const MeshSource source = as_source_with<Space>(mesh, points);
+  const auto from = detail::describe(values);
   if constexpr (on_raster) {
-    run(where);
+    rasterize(exec, source, from, where, detail::as_output(result), options.outside_value,
+              workspace);
   } else {
-    run(as_points<Space>(where, "queries"));
+    detail::delaunay::interpolate(exec, source, from, as_points<Space>(where, "queries"),
+                                  detail::as_output(result), options.outside_value, workspace);
   }
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <KokkosSparse_CrsMatrix.hpp>
-#include <quadriga/delaunay/matrices.hpp>
+#include <quadriga/delaunay/mesh_source.hpp>
 
 namespace quadriga {
 

@@ -9,7 +9,7 @@ namespace quadriga::detail {
 
 template <class Space, class T>
 Span<const T> to_space(const Space& exec, const std::vector<T>& host, Scratch<Space>& scratch) {
-  const auto array = scratch.template take<T>(static_cast<std::int64_t>(host.size()));
+  const auto array = take<T>(scratch, static_cast<std::int64_t>(host.size()));
   copy_from_host(exec, array.data, host.data(), array.size);
   return array;
 }
@@ -46,7 +46,7 @@ void reduce_across(const Space& exec, Ranks& ranks, Span<T> values, MPI_Op opera
     });
   }
   Scratch scratch(exec, workspace);
-  const auto result = scratch.template take<T>(ranks.self() == root ? values.size : 0);
+  const auto result = take<T>(scratch, ranks.self() == root ? values.size : 0);
   with_staging<Space, T>(exec, ranks, values, result, workspace, [&](const T* from, T* to) {
     ranks.reduce_to(root, from, to, values.size, operation);
   });
@@ -64,10 +64,10 @@ struct Route {
 /// `items` pairs each destination, as key, with an item's index; it is overwritten.
 template <class Space>
 Route plan_route(const Space& exec, Ranks& ranks, KeyValues<std::uint32_t> items,
-                 Scratch<Space>& scratch, Workspace<Space>& workspace) {
+                 Scratch<Space>& scratch) {
   auto spare = take_key_values<std::uint32_t>(scratch, items.keys.size);
-  sort_pairs(exec, items, spare, 0, bit_width(ranks.count() - 1), workspace);
-  const auto counts = scratch.template take<int>(ranks.count());
+  sort_pairs(exec, items, spare, 0, bit_width(ranks.count() - 1), scratch.workspace());
+  const auto counts = take<int>(scratch, ranks.count());
   for_each(
       "quadriga::mpi::count_destinations", exec, counts.size, KOKKOS_LAMBDA(Index rank) {
         const auto begin = [&](std::uint32_t of) {
@@ -98,7 +98,7 @@ void send(const Space& exec, Ranks& ranks, const Route& route, const Item& item,
           Workspace<Space>& workspace) {
   Scratch scratch(exec, workspace);
   const auto order = route.order;
-  const auto packed = scratch.template take<T>(order.size);
+  const auto packed = take<T>(scratch, order.size);
   for_each(
       "quadriga::mpi::pack", exec, order.size,
       KOKKOS_LAMBDA(Index i) { packed[i] = item(order[i]); });
@@ -116,7 +116,7 @@ std::vector<T> shared_sample(const Space& exec, Ranks& ranks, std::int64_t own, 
                              const Item& item, Workspace<Space>& workspace) {
   stride = max<std::int64_t>(stride, 1);
   Scratch scratch(exec, workspace);
-  const auto sample = scratch.template take<T>(divide_up(own, stride));
+  const auto sample = take<T>(scratch, divide_up(own, stride));
   for_each(
       "quadriga::mpi::sample", exec, sample.size, KOKKOS_LAMBDA(Index i) {
         // A varying offset keeps the sample off the period of a grid.

@@ -2,6 +2,7 @@
 // Labellings are contiguous: (chains, sites), or (models, sites) when minimising.
 #pragma once
 
+#include <cstddef>
 #include <quadriga/detail/mrf/exact_sum.hpp>
 #include <quadriga/detail/mrf/terms.hpp>
 #include <quadriga/detail/scratch.hpp>
@@ -140,5 +141,15 @@ struct Solvers {
   static void run(Field<Space>& field, Minimum<Space>& result, const MinimizeOptions& options);
   static std::vector<double> energies(Field<Space>& field, const Strided<const Index, 3>& labels);
 };
+
+/// Draw i of a chain is trace[i * stride + chain]. An energy that never changes counts as mixed if
+/// it `may_be_flat`; otherwise it could be a frozen chain's, and nothing can be told.
+Diagnostics diagnose(const double* trace, int draws, int chains, std::size_t stride,
+                     bool may_be_flat = false);
+
+/// Sites that ignore each other cannot freeze. With marginals, frozen chains show in their labels.
+inline bool may_be_flat(const Scales& scales, const SampleOptions& options) {
+  return !scales.coupled || options.marginals;
+}
 
 }  // namespace quadriga::detail::mrf
