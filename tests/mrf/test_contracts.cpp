@@ -185,7 +185,7 @@ TEST_CASE("mrf: a table of a known form is recognised") {
   const Kokkos::DefaultHostExecutionSpace exec;
   const auto reach_of = [&](Form form) {
     const auto model = random_grid(2, 2, 40, form, Weights::none, 1).model(exec);
-    return detail::mrf::Access::data(Space(), model).terms.pair.reach;
+    return detail::mrf::Access::data(exec, model).terms.pair.reach;
   };
   CHECK(reach_of(Form::potts) == 1);
   CHECK(reach_of(Form::linear) == 3);

@@ -24,7 +24,8 @@ Grid plain_picture() {
 
 template <class Model>
 float typical_of(const Model& model) {
-  return detail::mrf::Access::data(Space(), model).scales.typical;
+  return detail::mrf::Access::data(typename Model::memory_space::execution_space(), model)
+      .scales.typical;
 }
 
 TEST_CASE("mrf: heavy edges set neither the allowance nor the temperature") {
