@@ -15,6 +15,14 @@ std::string cpu_name() {
   return "unknown";
 }
 
+std::string gpu_name() {
+#ifdef KOKKOS_ENABLE_CUDA
+  return Kokkos::Cuda().cuda_device_prop().name;
+#else
+  return "none";
+#endif
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -24,7 +32,7 @@ int main(int argc, char** argv) {
   const BuildInfo info = build_info();
   const int status = bench::run_benchmarks(
       {{"cpu", cpu_name()},
-       {"gpu", detail::gpu_name()},
+       {"gpu", gpu_name()},
        {"threads", std::to_string(Kokkos::DefaultHostExecutionSpace().concurrency())},
        {"kokkos", info.kokkos_version},
        {"compiler", info.compiler}});

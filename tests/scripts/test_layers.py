@@ -21,7 +21,11 @@ def configure_with(devices):
             "add_library(Kokkos::kokkos INTERFACE IMPORTED)\n"
             f"target_include_directories(Kokkos::kokkos INTERFACE {folder})\n"
         )
-        options = [f"-DKokkos_DIR={folder}", "-DQUADRIGA_BUILD_TOOLS=OFF", "-DQUADRIGA_ENABLE_MPI=OFF"]
+        options = [
+            f"-DKokkos_DIR={folder}",
+            "-DQUADRIGA_BUILD_TOOLS=OFF",
+            "-DQUADRIGA_ENABLE_MPI=OFF",
+        ]
         command = ["cmake", "-S", ROOT, "-B", folder / "build", "-G", "Ninja", *options]
         run = subprocess.run(command, capture_output=True, text=True, check=False)
         return run.returncode, " ".join((run.stdout + run.stderr).split())

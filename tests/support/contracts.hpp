@@ -1,9 +1,9 @@
 // Proofs of what the design promises of every call, through Kokkos Tools callbacks.
 #pragma once
 
-#include <quadriga/backends/instances.hpp>
 #include <thread>
 
+#include "instances.hpp"
 #include "spaces.hpp"
 
 namespace quadriga::test {
@@ -65,7 +65,7 @@ Trace check_warm_call(const Space& exec, Call&& call) {
   for (const Event& fence : warm.fences) {
     INFO("fence " << fence.label);
     // Kokkos itself fences around each kernel while a tool listens.
-    if (fence.label.rfind("Kokkos::Tools", 0) != 0 && detail::has_independent_instances<Space>)
+    if (fence.label.rfind("Kokkos::Tools", 0) != 0 && has_independent_instances<Space>)
       CHECK(fence.instance == own);
   }
   for (const Event& allocation : warm.allocations) FAIL_CHECK("allocated " << allocation.label);
@@ -75,7 +75,7 @@ Trace check_warm_call(const Space& exec, Call&& call) {
 /// Calls body(exec) for each space with an instance of its own, for check_warm_call.
 template <class Body>
 void on_each_own_instance(Body&& body) {
-  on_each_space([&](auto exec) { body(detail::two_instances<decltype(exec)>()[1]); });
+  on_each_space([&](auto exec) { body(two_instances<decltype(exec)>()[1]); });
 }
 
 /// Checks that compute(exec), a vector, is the same when two instances run it at once. `compute`
@@ -85,10 +85,10 @@ void check_two_instances(Compute&& compute) {
   on_each_space([&](auto exec) {
     using Space = decltype(exec);
     const auto alone = compute(exec);
-    const auto instances = detail::two_instances<Space>();
+    const auto instances = two_instances<Space>();
     std::remove_const_t<decltype(alone)> results[2];
     const auto run = [&](int which) { results[which] = compute(instances[which]); };
-    if (detail::can_partition<Space>()) {
+    if (can_partition<Space>()) {
       std::thread other(run, 1);
       run(0);
       other.join();

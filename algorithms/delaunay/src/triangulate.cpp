@@ -72,8 +72,7 @@ void extract(const Space& exec, PointSource points, HalfEdges edges, SortedPoint
   const Region region("quadriga::delaunay::extract");
   const auto n = static_cast<Index>(points.size());
   Scratch scratch(exec, workspace);
-  const BitSet ghosts = BitSet::borrow(scratch, 2 * n);
-  find_ghosts<Shape>(exec, edges, device_status, ghosts, workspace);
+  const BitSet ghosts = find_ghosts(exec, edges, device_status, scratch);
   const Status status = read_back(exec, device_status);
   if (status.first_bad_point)
     fail_on_unsupported(exec, "points", points, status.first_bad_point.index);

@@ -8,7 +8,6 @@
 
 #include <climits>
 #include <quadriga/backends/groups.hpp>
-#include <quadriga/backends/hints.hpp>
 #include <quadriga/backends/packs.hpp>
 
 namespace quadriga::detail {
@@ -65,9 +64,6 @@ struct SimdLanes {
       for (int line = 0; line < lines; ++line) write(line, i, rows[line]);
     }
   }
-
-  /// Starts to load an item that a later gather or scatter will need.
-  QUADRIGA_INLINE static void expect(const float* address) { prefetch(address); }
 };
 
 /// The interface of SimdLanes for a Group. If no lane has more than one item, `Fits` spares the
@@ -106,11 +102,6 @@ struct GroupLanes {
   template <class Write>
   QUADRIGA_INLINE void scatter(int items, const float* values, const Write& write) const {
     each(items, [&](int i) { write(0, i, values[i]); });
-  }
-
-  /// Narrow groups are many, and hide latency by their number.
-  QUADRIGA_INLINE static void expect(const float* address) {
-    if (Group::width > 4) expect_load(address);
   }
 };
 

@@ -74,13 +74,4 @@ inline void initialize_kokkos(int threads) {
   Kokkos::initialize(settings);
 }
 
-/// The GPU that the default instance runs on; "none" in a build without one.
-inline std::string gpu_name() {
-#ifdef KOKKOS_ENABLE_CUDA
-  return Kokkos::Cuda().cuda_device_prop().name;
-#else
-  return "none";
-#endif
-}
-
 }  // namespace quadriga::detail

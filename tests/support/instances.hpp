@@ -4,18 +4,17 @@
 #include <array>
 #include <quadriga/backends/spaces.hpp>
 
-namespace quadriga::detail {
+namespace quadriga::test {
 
 /// Whether two host threads may each drive an instance from two_instances at the same time.
 template <class Space>
-inline constexpr bool has_independent_instances = KOKKOS_VERSION >= 40400 &&
-                                                  std::string_view(SpaceTraits<Space>::name) !=
-                                                      "threads";
+inline constexpr bool has_independent_instances =
+    KOKKOS_VERSION >= 40400 && std::string_view(detail::SpaceTraits<Space>::name) != "threads";
 
 template <class Space>
 bool can_partition() {
   return has_independent_instances<Space> &&
-         (Space().concurrency() > 1 || !SpaceTraits<Space>::is_concurrent);
+         (Space().concurrency() > 1 || !detail::SpaceTraits<Space>::is_concurrent);
 }
 
 /// Two instances that share the space's resources, or the default one twice.
@@ -30,4 +29,4 @@ std::array<Space, 2> two_instances() {
   return {};
 }
 
-}  // namespace quadriga::detail
+}  // namespace quadriga::test
