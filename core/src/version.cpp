@@ -5,9 +5,7 @@ namespace quadriga {
 
 BuildInfo build_info() {
   BuildInfo info;
-  info.version = std::to_string(QUADRIGA_VERSION_MAJOR) + "." +
-                 std::to_string(QUADRIGA_VERSION_MINOR) + "." +
-                 std::to_string(QUADRIGA_VERSION_PATCH);
+  info.version = QUADRIGA_VERSION_TEXT;
   info.kokkos_version = detail::kokkos_version();
   info.compiler = QUADRIGA_COMPILER;
   info.build_type = QUADRIGA_BUILD_TYPE;

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <climits>
-#include <numeric>
 #include <quadriga/detail/mpi/ranks.hpp>
 
 namespace quadriga::detail {

@@ -236,7 +236,6 @@ class DistillInOrder {
     std::copy_n(values_, size, &patch_.values[first]);
     if (const Index* const order = patch_.input.order) {
       std::copy_n(order + first_rank, size, &patch_.sources[first]);
-
     } else {
       std::iota(&patch_.sources[first], &patch_.sources[first] + size, first_rank);
     }
@@ -263,7 +262,6 @@ class DistillInOrder {
 
     for (++rank_; repeats(patch_, rank_, source); ++rank_) {
       const Index duplicate = input.source(rank_);
-
       if (!input.is_valid(address, input.value(duplicate)))
         tally.first_invalid.report<OneThread>(duplicate);
       if (patch_.rules.duplicates == Duplicates::refuse)

@@ -17,17 +17,17 @@ class RowScanner {
  public:
   static constexpr Index block = 64;
 
-  QUADRIGA_INLINE RowScanner(const Patch& patch, Index cell) : above_(search_above(patch, cell)) {}
-
-  /// Notes what is above `cell`, the k-th of its block. The first steps are counted, not branched
-  /// on.
-  QUADRIGA_INLINE void advance(Span<Key> keys, std::int64_t cell, std::int64_t k) {
+  /// Notes what is above `cell`, the k-th of its block, and returns that. The search goes on from
+  /// the `last` that it found; its first steps are counted, not branched on.
+  QUADRIGA_INLINE std::int64_t advance(Span<Key> keys, std::int64_t cell, std::int64_t k,
+                                       std::int64_t last) {
     const Key north_west = north_west_of(keys[cell]);
-    std::int64_t above = above_;
-    for (int i = 0; i < key_padding; ++i) above += keys[above_ + i] < north_west;
+    std::int64_t above = last;
+    for (int i = 0; i < key_padding; ++i) above += keys[last + i] < north_west;
     while (QUADRIGA_UNLIKELY(keys[above] < north_west)) ++above;
-    found_[k] = static_cast<Index>(above_ = above);
+    found_[k] = static_cast<Index>(above);
     memcpy(found_keys_[k], &keys[above], sizeof found_keys_[k]);
+    return above;
   }
 
   /// Links the noted block. It vectorises once the compiler can tell whether diagonals count.
@@ -45,7 +45,6 @@ class RowScanner {
   }
 
  private:
-  std::int64_t above_;
   Index found_[block];
   Key found_keys_[block][2];
 };
@@ -56,12 +55,14 @@ QUADRIGA_INLINE Index adopt_by_scanning(const Patch& patch, Strip strip) {
   const Index half = (strip.end - strip.begin) / 2, middle = strip.begin + half;
   if (half <= 0) return strip.begin;
   const Span<Key> keys = patch.keys;
-  RowScanner early(patch, strip.begin), late(patch, middle);
+  RowScanner early, late;
+  std::int64_t above_early = search_above(patch, strip.begin),
+               above_late = search_above(patch, middle);
   for (Index first = strip.begin; first < middle; first += RowScanner::block) {
     const Index count = min(RowScanner::block, middle - first);
     for (std::int64_t k = 0; k < count; ++k) {
-      early.advance(keys, first + k, k);
-      late.advance(keys, first + half + k, k);
+      above_early = early.advance(keys, first + k, k, above_early);
+      above_late = late.advance(keys, first + half + k, k, above_late);
     }
     const auto adopt_both = [&](Connectivity connectivity) {
       early.adopt(patch, first, count, connectivity);

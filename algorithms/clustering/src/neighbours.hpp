@@ -6,9 +6,9 @@
 // Neighbours that touch each other are linked by the later of them, so x needs only one of each
 // group. There are two groups at most, and a second is rare:
 //
-//     connectivity   parent                         partner
-//     eight          the first of NW, N, NE and W   NE if there is NW and no N; W if only NE is
-//     above four           N, else W                      W if there is N and no NW
+//     connectivity   parent                      partner
+//     eight          the first of NW, N, NE, W   NE if NW and no N; W if only NE is above
+//     four           N, else W                   W if N and no NW
 #pragma once
 
 #include "patch.hpp"

@@ -73,33 +73,23 @@ inline void drop_alone(const Patch& patch) {
   Index kept = 0;
   for (Index cluster = 0; cluster < patch.tally->clusters; ++cluster) {
     const Index root = patch.roots[kept] = patch.roots[cluster];
-    patch.labels[patch.sources[root]] = no_cluster;
+    patch.root_labels[root] = no_cluster;
     kept += static_cast<Index>(passes(root));
   }
   patch.tally->clusters = kept;
 }
 
 /// The roots get their labels first, and the other cells copy them.
-inline void label_alone(const Patch& patch) {
-  const Span<Index> labels = patch.labels, sources = patch.sources, parents = patch.parents,
-                    roots = patch.roots;
-  const Index cells = patch.tally->cells, clusters = patch.tally->clusters,
-              first_label = patch.first_label;
-  const auto label_cells = [&](const auto& source_of) {
-    for (Index k = 0; k < clusters; ++k) labels[source_of(roots[k])] = first_label + k;
-    for (Index cell = 0; cell < cells; ++cell)
-      labels[source_of(cell)] = labels[source_of(parents[cell])];
-  };
-  if (cells == patch.ranks() && !patch.input.order)
-    return label_cells([first = patch.first_rank](std::int64_t cell) { return first + cell; });
-  label_cells([&](Index cell) { return sources[cell]; });
-  for (Index rank = patch.first_rank, cell = -1; cells < patch.ranks() && rank < patch.end_rank;
-       ++rank) {
+inline void label_alone(const Patch patch) {  // a copy, which no store to a label can change
+  const Index cells = patch.tally->cells, clusters = patch.tally->clusters;
+  for (Index k = 0; k < clusters; ++k) patch.root_labels[patch.roots[k]] = patch.first_label + k;
+  Index label = no_cluster;
+  for (std::int64_t rank = patch.first_rank, cell = 0; rank < patch.end_rank; ++rank) {
     const Index source = patch.input.source(rank);
-    if (cell + 1 < cells && sources[cell + 1] == source) {
-      ++cell;
+    if (QUADRIGA_LIKELY(cell < cells && patch.sources[cell] == source)) {
+      patch.labels[source] = label = patch.root_labels[patch.parents[cell++]];
     } else {
-      labels[source] = repeats_cell(patch, source, cell) ? labels[sources[cell]] : no_cluster;
+      patch.labels[source] = repeats_cell(patch, source, cell - 1) ? label : no_cluster;
     }
   }
 }

@@ -93,15 +93,16 @@ struct Patch {
   BitSet root_cells;  ///< In a shared patch.
 
   // number
-  Span<Index> roots;   ///< By cluster.
-  Span<Index> labels;  ///< By source: the result.
+  Span<Index> roots;        ///< By cluster.
+  Span<Index> root_labels;  ///< By cell, at a root of a thread's own patch.
+  Span<Index> labels;       ///< By source: the result.
 
   QUADRIGA_INLINE Index ranks() const { return end_rank - first_rank; }
 
   /// None once a fault is known, so that the later stages do nothing.
   QUADRIGA_INLINE Index live_cells() const { return tally->is_sound() ? tally->cells : 0; }
 
-  /// All but `partners`, `roots` and what only a shared patch has.
+  /// Those that both kinds of patch hold from start to end.
   template <class Space>
   void borrow_arrays(Scratch<Space>& scratch, std::int64_t capacity) {
     tally = take<Tally>(scratch, 1).data;

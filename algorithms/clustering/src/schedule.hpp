@@ -120,13 +120,12 @@ class Waves {
 
   void run_wave(Span<Patch> wave) {
     Scratch scratch(exec_, workspace_);
-
     // Equal capacities bring each thread back to the memory that it has in its cache.
     for (Index k = 0; k < wave.size; ++k) {
       const auto capacity = max<std::int64_t>(usual_capacity_, wave[k].ranks());
       wave[k].borrow_arrays(scratch, capacity);
-      wave[k].partners = take<Index>(scratch, capacity);
-      wave[k].roots = take<Index>(scratch, capacity);
+      for (Span<Index>* array : {&wave[k].partners, &wave[k].roots, &wave[k].root_labels})
+        *array = take<Index>(scratch, capacity);
     }
     for_each("quadriga::clustering::connect", exec_, wave.size,
              [&](Index k) { connect_alone<Shape>(wave[k]); });
@@ -141,7 +140,6 @@ class Waves {
   void run_shared([[maybe_unused]] Patch patch) {
     if constexpr (is_concurrent<Space>) {
       Scratch scratch(exec_, workspace_);
-
       patch.first_label = total_.clusters;
       connect_shared<Shape>(exec_, patch, nullptr, scratch);
       const Tally tally = read_back(exec_, patch.tally);

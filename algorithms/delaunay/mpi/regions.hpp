@@ -6,7 +6,7 @@
 #include <quadriga/detail/morton.hpp>
 #include <quadriga/detail/mpi/transport.hpp>
 
-#include "../src/unsupported_point.hpp"
+#include "../src/stages.hpp"
 #include "share.hpp"
 
 namespace quadriga::detail::delaunay {

@@ -10,15 +10,28 @@ namespace quadriga::detail::delaunay {
 QUADRIGA_INLINE Index used_places(const Status& status) { return 2 * status.distinct_points - 2; }
 
 /// Finds the ghosts among the places of the triangles, and completes the status.
-template <class Space>
-BitSet find_ghosts(const Space& exec, HalfEdges mesh, Status* status, Scratch<Space>& scratch) {
-  const BitSet ghosts = select(
-      "quadriga::delaunay::extract::ghosts", exec, mesh.triangles.size,
-      KOKKOS_LAMBDA(Index t) { return t < used_places(*status) && mesh.is_ghost(t); }, scratch);
+template <class Shape, class Space>
+void find_ghosts(const Space& exec, HalfEdges mesh, Status* status, BitSet ghosts,
+                 Workspace<Space>& workspace) {
+  const char* const label = "quadriga::delaunay::extract::ghosts";
+  const auto is_ghost = KOKKOS_LAMBDA(Index t) {
+    return t < used_places(*status) && mesh.is_ghost(t);
+  };
+  const auto walk = KOKKOS_LAMBDA(Index) {
+    Index edge = status->hull_start;
+    while (edge != none && ghosts.add<OneThread>(triangle_of(edge))) edge = mesh.twin(next(edge));
+  };
+  if constexpr (Shape::walks_hull) {
+    fill(label, exec, ghosts.words, 0);
+    for_each(label, exec, 1, walk);
+    number(exec, ghosts, workspace);
+  } else {
+    mark(label, exec, ghosts, static_cast<Index>(mesh.triangles.size), is_ghost);
+    exclusive_scan(exec, ghosts.before_word, workspace);
+  }
   for_each(
       "quadriga::delaunay::extract::count", exec, 1,
       KOKKOS_LAMBDA(Index) { status->triangles = used_places(*status) - *ghosts.size(); });
-  return ghosts;
 }
 
 template <class Space>

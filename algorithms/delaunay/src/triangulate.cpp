@@ -8,7 +8,6 @@
 #include "sort_by_buckets.hpp"
 #include "sort_by_radix.hpp"
 #include "stages.hpp"
-#include "unsupported_point.hpp"
 
 namespace quadriga::detail::delaunay {
 
@@ -72,7 +71,8 @@ void extract(const Space& exec, PointSource points, HalfEdges edges, SortedPoint
   const Region region("quadriga::delaunay::extract");
   const auto n = static_cast<Index>(points.size());
   Scratch scratch(exec, workspace);
-  const BitSet ghosts = find_ghosts(exec, edges, device_status, scratch);
+  const BitSet ghosts = BitSet::borrow(scratch, 2 * n);
+  find_ghosts<Shape>(exec, edges, device_status, ghosts, workspace);
   const Status status = read_back(exec, device_status);
   if (status.first_bad_point)
     fail_on_unsupported(exec, "points", points, status.first_bad_point.index);

@@ -13,7 +13,7 @@ struct Tuning {
   static constexpr int subsets_per_task = cpu_or_gpu(P, 32, 1);
   /// Long seams are cut into pieces that are zipped at once.
   static constexpr bool cuts_seams = cpu_or_gpu(P, false, true);
-  /// One thread lists the hull however long it is, or else a long one is ranked in rounds.
+  /// One thread follows the hull however long it is, which spares passes over the whole mesh.
   static constexpr bool walks_hull = cpu_or_gpu(P, true, false);
   /// The share of its threads that a kernel of walkers has registers for; 0 keeps walkers together.
   static constexpr double walker_occupancy = cpu_or_gpu(P, 0.0, 0.25);

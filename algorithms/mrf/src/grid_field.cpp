@@ -1,5 +1,4 @@
 // Launches the line kernels of a grid.
-
 #include "for_each_line.hpp"
 #include "labellings.hpp"
 #include "line_dual.hpp"

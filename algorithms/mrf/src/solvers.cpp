@@ -1,4 +1,3 @@
-
 #include "chains.hpp"
 #include "minimize.hpp"
 #include "phases.hpp"

@@ -18,11 +18,7 @@ struct Atomic {
 
   template <class T>
   QUADRIGA_INLINE static void store(T* address, Value<T> value) {
-    if constexpr (is_concurrent<Space>) {
-      *const_cast<volatile T*>(address) = value;
-    } else {
-      *address = value;
-    }
+    *const_cast<volatile T*>(address) = value;
   }
 
   template <class T>

@@ -63,7 +63,8 @@ class Collectives {
   QUADRIGA_INLINE LaneValues<T, Width / threads> shuffle(LaneValues<T, Width / threads> own,
                                                          int bits) const {
     static_assert(sizeof(T) * Width <= exchange_bytes);
-    T* const all = static_cast<T*>(exchange_);
+    T alone[Width / threads];
+    T* const all = threads == 1 ? alone : static_cast<T*>(exchange_);
     Kokkos::parallel_for(Kokkos::ThreadVectorRange(member_, Width),
                          [&](int lane) { all[lane] = own[lane]; });
     Kokkos::parallel_for(Kokkos::ThreadVectorRange(member_, Width),

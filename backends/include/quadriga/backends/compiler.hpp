@@ -13,11 +13,9 @@
 #if QUADRIGA_ENABLE_OVERRIDES && defined(KOKKOS_ENABLE_CUDA)
 #define QUADRIGA_OVERRIDES_CUDA
 #endif
-#if QUADRIGA_ENABLE_OVERRIDES && defined(__x86_64__) && !defined(QUADRIGA_DEVICE_PASS)
-#define QUADRIGA_OVERRIDES_X86
-#if defined(__AVX2__) && defined(__FMA__)
+#if QUADRIGA_ENABLE_OVERRIDES && defined(__AVX2__) && defined(__FMA__) && \
+    !defined(QUADRIGA_DEVICE_PASS)
 #define QUADRIGA_OVERRIDES_AVX2
-#endif
 #endif
 
 /// A kernel helper that must be inlined.

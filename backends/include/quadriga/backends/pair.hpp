@@ -1,15 +1,11 @@
-// Two numbers that go through the same arithmetic.
+// Two numbers that go through the same arithmetic: a vector register on a host.
 #pragma once
 
 #include <quadriga/backends/math.hpp>
 
-#ifdef QUADRIGA_OVERRIDES_X86
-#include <quadriga/backends/x86/pair.hpp>
-#endif
-
 namespace quadriga::detail {
-namespace portable {
 
+#ifdef QUADRIGA_DEVICE_PASS
 template <class T>
 struct Pair {
   T lanes[2];
@@ -22,19 +18,19 @@ struct Pair {
 
 using IntPair = Pair<std::int32_t>;
 using DoublePair = Pair<double>;
+#else
+using IntPair = std::int32_t __attribute__((vector_size(8)));
+using DoublePair = double __attribute__((vector_size(16)));
+#endif
 
-template <class T>
-QUADRIGA_INLINE Pair<T> min_each(Pair<T> a, Pair<T> b) {
-  return {min(a[0], b[0]), min(a[1], b[1])};
+template <class Pair>
+QUADRIGA_INLINE Pair min_each(Pair a, Pair b) {
+  return Pair{min(a[0], b[0]), min(a[1], b[1])};
 }
-template <class T>
-QUADRIGA_INLINE Pair<T> max_each(Pair<T> a, Pair<T> b) {
-  return {max(a[0], b[0]), max(a[1], b[1])};
+template <class Pair>
+QUADRIGA_INLINE Pair max_each(Pair a, Pair b) {
+  return Pair{max(a[0], b[0]), max(a[1], b[1])};
 }
-
-}  // namespace portable
-
-using native::IntPair, native::DoublePair, native::min_each, native::max_each;
 
 QUADRIGA_INLINE DoublePair twice(double value) { return DoublePair{value, value}; }
 

@@ -11,6 +11,7 @@ template <class Group, class Term>
 QUADRIGA_INLINE double sum_in_order(const Group& group, int count, const Term& term) {
   typename Group::template PerLane<double> partial;
   group.template each<4>(count, [&](int i) { partial[i] += term(i); });
+  QUADRIGA_UNROLL
   for (int half = Group::width / 2; half > 0; half /= 2) {
     auto opposite = group.shuffle(partial, half);
     group.each_lane([&](int lane) { partial[lane] += opposite[lane]; });

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <exception>
+#include <numeric>
 #include <quadriga/error.hpp>
 #include <quadriga/mpi/communicator.hpp>
 #include <string>
@@ -97,9 +98,7 @@ class Ranks {
   /// The sum of the first `end` counts.
   template <class T>
   static std::int64_t sum(const std::vector<T>& counts, int end) {
-    std::int64_t total = 0;
-    for (int rank = 0; rank < end; ++rank) total += counts[rank];
-    return total;
+    return std::accumulate(counts.begin(), counts.begin() + end, std::int64_t{0});
   }
 
  private:
