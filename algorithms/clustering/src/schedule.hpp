@@ -124,8 +124,9 @@ class Waves {
     for (Index k = 0; k < wave.size; ++k) {
       const auto capacity = max<std::int64_t>(usual_capacity_, wave[k].ranks());
       wave[k].borrow_arrays(scratch, capacity);
-      for (Span<Index>* array : {&wave[k].partners, &wave[k].roots, &wave[k].root_labels})
-        *array = take<Index>(scratch, capacity);
+      wave[k].roots = take<Index>(scratch, capacity);
+      wave[k].root_labels = wave[k].partners =
+          take<Index>(scratch, capacity);  // never live at once
     }
     for_each("quadriga::clustering::connect", exec_, wave.size,
              [&](Index k) { connect_alone<Shape>(wave[k]); });
