@@ -1,4 +1,4 @@
-target_sources(quadriga_bench PRIVATE delaunay.cpp)
+target_sources(quadriga_bench PRIVATE delaunay.cpp queries.cpp)
 
 # CGAL is header-only; its own CMake package would change global flags.
 find_path(CGAL_INCLUDE_DIR CGAL/Delaunay_triangulation_2.h)

@@ -71,6 +71,8 @@ void add_benchmarks() {
   });
   for (const char* shape : {"gaussian", "clusters", "grid", "circle"})
     add_with_peer({"delaunay", shape, million}, generated(shape, million));
+  for (const char* shape : support::curve_shapes)
+    add_with_peer({"delaunay", shape, million}, generated(shape, million));
   // CGAL locates each point by a linear walk while all are collinear, and would take minutes.
   for (const char* shape :
        {"lines", "vertical_lines", "slanted_lines", "offset_lines", "lattice_lines"})

@@ -87,6 +87,15 @@ TEST_CASE("the benchmark's shapes are triangulated exactly", "[threads]") {
   }
 }
 
+TEST_CASE("points along curves are triangulated exactly", "[threads]") {
+  for (const char* shape : support::curve_shapes) {
+    for (const int count : {150, 2500, 12000}) {
+      INFO(shape << ", " << count << " points");
+      check_exactly(planar_points(shape, count, count), 0);
+    }
+  }
+}
+
 TEST_CASE("the ends of the exponent range are exact") {
   for (const double unit : {0x1p-252, 0x1p198}) {
     std::vector<double> xy = awkward_points(0, 300, 1);
