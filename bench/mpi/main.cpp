@@ -11,6 +11,7 @@
 
 #include "harness.hpp"
 #include "scaling.hpp"
+#include "start_kokkos.hpp"
 
 namespace quadriga::bench {
 namespace {
@@ -151,7 +152,7 @@ int main(int argc, char** argv) {
   using namespace quadriga;
   if (!bench::read_options(argc, argv)) return 2;
   MPI_Init(&argc, &argv);
-  detail::initialize_kokkos(1);
+  support::start_kokkos(1);
   if (bench::Rank rank; rank.leads()) {
     bench::lead(rank);
   } else {

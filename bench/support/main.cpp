@@ -1,9 +1,9 @@
 // Starts Kokkos, and describes the machine.
 #include <fstream>
-#include <quadriga/backends/runtime.hpp>
 #include <quadriga/version.hpp>
 
 #include "harness.hpp"
+#include "start_kokkos.hpp"
 
 namespace {
 
@@ -28,7 +28,7 @@ std::string gpu_name() {
 int main(int argc, char** argv) {
   using namespace quadriga;
   if (!bench::read_options(argc, argv)) return 2;
-  detail::initialize_kokkos(0);
+  support::start_kokkos(0);
   const BuildInfo info = build_info();
   const int status = bench::run_benchmarks(
       {{"cpu", cpu_name()},

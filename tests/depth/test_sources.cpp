@@ -210,8 +210,9 @@ TEST_CASE("outputs that overlap inputs or each other are refused") {
     auto image = render_depth(exec, table, viewpoint, indexed());
     CHECK_ERROR(render_depth(exec, image.depth, viewpoint, image, {}, workspace), "overlap");
     std::vector images(2, image);
-    CHECK_ERROR(render_depth(exec, table, std::vector(2, viewpoint), images, {}, workspace),
-                "images 0 and 1 overlap");
+    render_depth(exec, table, std::vector(2, viewpoint), images, {}, workspace);
+    CHECK(images[0].depth.data() != images[1].depth.data());
+    CHECK(download(exec, images[1].depth) == download(exec, image.depth));
     CHECK_ERROR(gather_attributes(exec, image, upload(exec, std::vector{7, 8, 9}), image.index),
                 "the index image overlap");
     CHECK_ERROR(gather_attributes(exec, image, Kokkos::subview(table, Kokkos::ALL(), 0),

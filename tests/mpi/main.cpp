@@ -2,8 +2,9 @@
 #include <mpi.h>
 
 #include <cstdlib>
-#include <quadriga/backends/runtime.hpp>
 #include <vector>
+
+#include "start_kokkos.hpp"
 
 namespace quadriga::test {
 int run_catch(int argc, char** argv);
@@ -11,7 +12,7 @@ int run_catch(int argc, char** argv);
 
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
-  quadriga::detail::initialize_kokkos(2);
+  quadriga::support::start_kokkos(2);
   std::vector<char*> arguments(argv, argv + argc);
   if (char* const filter = std::getenv("QUADRIGA_TEST_FILTER")) arguments.push_back(filter);
   const int status =

@@ -1,10 +1,9 @@
-#include <quadriga/backends/runtime.hpp>
-
 #include "program.hpp"
+#include "start_kokkos.hpp"
 
 namespace quadriga::cli {
 
-KokkosRuntime::KokkosRuntime(int threads) { detail::initialize_kokkos(threads); }
+KokkosRuntime::KokkosRuntime(int threads) { support::start_kokkos(threads); }
 KokkosRuntime::~KokkosRuntime() { Kokkos::finalize(); }
 
 }  // namespace quadriga::cli

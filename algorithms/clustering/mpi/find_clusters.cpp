@@ -157,6 +157,8 @@ void find_part(const Space& exec, Ranks& ranks, const CellArrays& arrays,
   Scratch scratch(exec, workspace);
   check_lengths(arrays);
   require_apart(part.storage, arrays);
+  if (part.storage.supplied_for(part.measurements))
+    fail(bad_argument, "clustering: across ranks, the measurements cannot be supplied");
   ranks.require_same("the options of find_clusters, or in having times or a geometry",
                      settings_of(arrays, options).digest());
   if (arrays.has_geometry)

@@ -69,8 +69,7 @@ void label_graph(const Space& exec, const ArrayRef<1>& row_map, const ArrayRef<1
   if (vertices == 0 && entries.extent[0] > 0)
     fail(bad_shape, "find_components: the graph has ", entries.extent[0],
          " entries but no vertices");
-  for (const ArrayRef<1>& array : {row_map, entries})
-    result.storage.require_apart_from("the graph", array);
+  result.storage.require_apart_from("the graph", row_map, entries);
   Scratch scratch(exec, workspace);
   if (vertices > 0) clustering::check_graph(exec, row_map, entries);
   result.storage.fit(exec, result.labels, "quadriga::clustering::labels", vertices);

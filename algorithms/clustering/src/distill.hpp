@@ -208,8 +208,7 @@ class DistillInOrder {
     values_ = copied_values_;
   }
 
-  /// Takes the block, in loops that vectorise, if its cells are all valid, kept and in strict
-  /// order.
+  /// Takes the block, in loops that vectorise, if its cells are valid, kept and strictly rising.
   bool take_regular_block(Index size) {
     const auto last_module = static_cast<std::uint32_t>(patch_.input.module_limit - 1);
     const float min_value = max(patch_.rules.min_value, -largest_float);

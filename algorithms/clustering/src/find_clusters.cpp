@@ -61,21 +61,26 @@ static Patch whole_patch(const CellArrays& cells, const ClusterOptions& options)
   return patch;
 }
 
+/// `image_width` is 0 unless the cells are an image's lit pixels.
 template <class Space>
-[[noreturn]] void explain_fault(const Space& exec, const CellArrays& cells, const Tally& tally) {
-  const std::int64_t cell =
-      (tally.first_invalid ? tally.first_invalid : tally.first_duplicate).index;
+[[noreturn]] void explain_fault(const Space& exec, const CellArrays& cells, const Tally& tally,
+                                std::int64_t image_width) {
+  const std::int64_t cell = min(tally.first_invalid.index, tally.first_duplicate.index);
   const auto read = [&](const auto& array) {
     return read_back(exec, array.data + cell * array.stride[0]);
   };
   const std::uint32_t module = read(cells.module);
   const std::uint32_t channel0 = read(cells.channel0), channel1 = read(cells.channel1);
   const auto value = read_element<double>(exec, cells.value, cell);
+  if (image_width > 0)
+    fail(bad_value(channel1 * image_width + channel0), "clustering: pixel (", channel1, ", ",
+         channel0, ") of the image has the value ", value, ", which is not a finite float");
   const auto refuse = [&](const auto&... cause) {
     fail(bad_value(cell), "clustering: cell ", cell, " (module ", module, ", channels ", channel0,
          " and ", channel1, ", value ", value, ") ", cause...);
   };
-  if (!tally.first_invalid) refuse("repeats an earlier one, and duplicates are refused");
+  if (cell != tally.first_invalid.index)
+    refuse("repeats an earlier one, and duplicates are refused");
   if (cells.has_geometry && module >= cells.geometry.extent[0])
     refuse("is in a module that the geometry lacks: it has ", cells.geometry.extent[0]);
   if (max(channel0, channel1) > max_channel) refuse("has a channel that is negative or above 2^31");
@@ -86,7 +91,7 @@ template <class Space>
 
 template <class Space>
 void cluster(const Space& exec, Patch patch, const Output<Space>& output, bool may_wait,
-             Workspace<Space>& workspace) {
+             Workspace<Space>& workspace, std::int64_t image_width = 0) {
   if (patch.ranks() == 0) {
     output.resize(exec, 0);
     fill("quadriga::clustering::count", exec, Span<Index>{output.count, output.count != nullptr},
@@ -106,7 +111,7 @@ void cluster(const Space& exec, Patch patch, const Output<Space>& output, bool m
     patch.input.order = order.data;
     tally = cluster_sorted<ShapeOf<Space>>(exec, patch, output, may_wait, workspace);
   }
-  if (!tally.is_sound()) explain_fault(exec, patch.input.arrays, tally);
+  if (!tally.is_sound()) explain_fault(exec, patch.input.arrays, tally, image_width);
 }
 
 }  // namespace clustering
@@ -151,7 +156,7 @@ void cluster_pixels(const Space& exec, const ArrayRef<2>& image, ImageClusters<S
   Patch patch = whole_patch(list_lit_pixels<Shape>(exec, segments, lit, scratch), options);
   patch.rules.drops_cells = false;
   patch.labels = take<Index>(scratch, lit);
-  cluster(exec, patch, output, true, workspace);
+  cluster(exec, patch, output, true, workspace, width);
   for_each<std::int64_t>("quadriga::clustering::paint", exec,
                          segments.lit.size * PaintLabels<Shape>::lanes,
                          PaintLabels<Shape>{segments, patch.labels, as_span(result.labels)});

@@ -1,6 +1,6 @@
 // The sums behind a measurement. They are exact, so their order is free: every backend, and both
-// gathering and scattering, get the same bits. For that, weights are rounded to a grid 2^-35 as
-// fine as the cluster's largest, which changes none within a factor 2^11 of it.
+// gathering and scattering, get the same bits. For that, weights are rounded to steps of about
+// 2^-35 of the cluster's largest, which changes none within a factor 2^11 of it.
 #pragma once
 
 #include <quadriga/backends/atomics.hpp>

@@ -11,6 +11,7 @@ template <class Space>
 void list_members(const Space& exec, Span<const Index> labels, ClusterMembers<Space>& members,
                   Workspace<Space>& workspace) {
   const Call call(exec, "quadriga::clustering::members");
+  members.storage.require_apart_from("the labels", labels);
   Scratch scratch(exec, workspace);
   const BitSet labelled = select(
       "quadriga::clustering::flag_members", exec, labels.size,
@@ -46,6 +47,7 @@ void place_measurements(const Space& exec, Span<const Measurement> measurements,
                         Strided<const ModuleGeometry, 1> geometry, Spacepoints<Space>& result,
                         Workspace<Space>& workspace) {
   const Call call(exec, "quadriga::clustering::spacepoints");
+  result.storage.require_apart_from("the measurements or their geometry", measurements, geometry);
   Scratch scratch(exec, workspace);
   const FirstFault bad = find_fault(
       "quadriga::clustering::check_modules", exec, measurements.size,

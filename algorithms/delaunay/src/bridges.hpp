@@ -1,4 +1,4 @@
-// The two hull edges that join the parts of a merge. In this file and the next, the parts are
+// The two hull edges that join the parts of a merge. Here and in seam.hpp, the parts are
 // pictured left and right of a vertical gap, whatever its real direction.
 #pragma once
 

@@ -14,6 +14,7 @@ template <class Space>
 void list_edges(const Space& exec, MeshSource mesh, MeshEdges<Space>& edges,
                 Workspace<Space>& workspace) {
   const Call call(exec, "quadriga::delaunay::edges");
+  require_apart(edges.storage, mesh);
   edges.storage.fit(exec, edges.vertices, "quadriga::delaunay::edges", edge_count(mesh));
   const auto pairs = as_span(edges.vertices);
   const Index count = mesh.triangle_count();

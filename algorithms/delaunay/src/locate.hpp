@@ -123,7 +123,7 @@ void locate(const Space& exec, MeshSource mesh, PointSource queries, Locations<S
             Workspace<Space>& workspace) {
   const Call call(exec, "quadriga::delaunay::locate");
   locations.storage.require_apart_from("queries", queries.coordinates);
-  locations.storage.require_apart_from("points", mesh.points.coordinates);
+  require_apart(locations.storage, mesh);
   const std::int64_t count = queries.size();
   locations.storage.fit(exec, locations.triangles, "quadriga::delaunay::locate::triangles", count);
   locations.storage.fit(exec, locations.weights, "quadriga::delaunay::locate::weights", count);

@@ -58,10 +58,7 @@ void size_mesh(const Space& exec, Mesh<Space>& mesh, Index points, Index distinc
   mesh.storage.fit(exec, mesh.first_occurrence, "quadriga::delaunay::first_occurrence", points);
   mesh.storage.fit(exec, mesh.triangles, "quadriga::delaunay::triangles", triangles);
   mesh.storage.fit(exec, mesh.neighbours, "quadriga::delaunay::neighbours", triangles);
-  // Hulls of similar inputs differ much in length, but are short.
-  mesh.storage.fit(exec, mesh.hull, "quadriga::delaunay::hull", max(hull, 1024));
   mesh.storage.fit(exec, mesh.hull, "quadriga::delaunay::hull", hull);
-
   mesh.distinct_points = distinct;
 }
 

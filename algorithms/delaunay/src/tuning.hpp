@@ -15,7 +15,7 @@ struct Tuning {
   static constexpr bool cuts_seams = cpu_or_gpu(P, false, true);
   /// One thread follows the hull however long it is, which spares passes over the whole mesh.
   static constexpr bool walks_hull = cpu_or_gpu(P, true, false);
-  /// The share of its threads that a kernel of walkers has registers for; 0 keeps walkers together.
+  /// Walkers are spread over this share of the warps, for which there are registers; 0 for none.
   static constexpr double walker_occupancy = cpu_or_gpu(P, 0.0, 0.25);
 };
 

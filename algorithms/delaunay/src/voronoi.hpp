@@ -90,7 +90,7 @@ void clip_cells(const Space& exec, MeshSource mesh, Rectangle box, VoronoiCells<
         max(max(-box.min_x, box.max_x), max(-box.min_y, box.max_y)) <= 0x1p250))
     fail(bad_argument, "box: [", box.min_x, ", ", box.max_x, "] x [", box.min_y, ", ", box.max_y,
          "] is empty or reaches beyond 2^250");
-  result.storage.require_apart_from("points", mesh.points.coordinates);
+  require_apart(result.storage, mesh);
 
   Scratch scratch(exec, workspace);
   const Stars stars = build_stars(exec, mesh, scratch);

@@ -78,8 +78,8 @@ struct Break {
   bool is_pole;  ///< Else a fold.
 };
 
-/// The first fold or pole beyond `start`. Steps of half a degree or less find it, and bisection its
-/// place.
+/// The first fold or pole beyond `start`. Steps of half a degree or less find it; bisection pins
+/// it.
 template <class Model>
 Break next_break(const double* k, double start) {
   constexpr bool is_angle = Model::field != Field::front;

@@ -14,17 +14,6 @@ void allocate(const Space& exec, View& view, const char* label, std::int64_t row
   view = View(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string(label)), rows);
 }
 
-template <class Space>
-void store_scan(const Space& exec, const PointArray& points, Span<float> target, Scan scan,
-                Scan* place) {
-  for_each(
-      "quadriga::depth::push", exec, max(scan.size, 1), KOKKOS_LAMBDA(Index row) {
-        if (row == 0) *place = scan;
-        if (row == scan.size) return;
-        for (int k = 0; k < 3; ++k) target[3 * std::int64_t{row} + k] = points.real<float>(row, k);
-      });
-}
-
 QUADRIGA_INLINE void add_if_finite(Bounds<3>& box, Vector p) {
   if (is_finite(p.x) && is_finite(p.y) && is_finite(p.z)) box.add({p.x, p.y, p.z});
 }
@@ -72,6 +61,32 @@ void fill_map(const Space& exec, const PointArray& points, Span<const Index> ord
 }  // namespace detail::depth
 
 template <class Space>
+detail::Index detail::push_scan(const Space& exec, const PointArray& points, const Affine& pose,
+                                ScanRing ring) {
+  const Call call(exec, "quadriga::depth::push");
+  depth::check_points("ScanWindow::push", points);
+  depth::check_pose("ScanWindow::push", "the pose", pose);
+  const std::int64_t room = ring.coordinates.size / 3 / ring.scans.size, slot = ring.next;
+  if (points.extent[0] > room)
+    fail(past_limit, "ScanWindow::push: the scan has ", points.extent[0],
+         " points, but there is room for ", room);
+  ring.next = static_cast<Index>((slot + 1) % ring.scans.size);
+  ring.filled.scans = ring.scans.subspan(0, max(ring.filled.scans.size, slot + 1));
+  ring.filled.points =
+      Strided<float, 2>{ring.coordinates.data, {ring.filled.scans.size * room, 3}, {3, 1}};
+  const Scan scan{pose, static_cast<Index>(points.extent[0])};
+  Scan* const place = &ring.scans[slot];
+  const Span<float> target = ring.coordinates.subspan(3 * slot * room, 3 * room);
+  for_each(
+      "quadriga::depth::push", exec, max(scan.size, 1), KOKKOS_LAMBDA(Index row) {
+        if (row == 0) *place = scan;
+        if (row == scan.size) return;
+        for (int k = 0; k < 3; ++k) target[3 * std::int64_t{row} + k] = points.real<float>(row, k);
+      });
+  return static_cast<Index>(slot * room);
+}
+
+template <class Space>
 ScanWindow<Space>::ScanWindow(const Space& exec, std::int64_t scans, std::int64_t points_per_scan) {
   using namespace detail;
   if (scans < 1 || points_per_scan < 1 || points_per_scan > depth::max_points / scans) {
@@ -81,27 +96,6 @@ ScanWindow<Space>::ScanWindow(const Space& exec, std::int64_t scans, std::int64_
   }
   depth::allocate(exec, points_, "quadriga::depth::window", scans * points_per_scan);
   depth::allocate(exec, scans_, "quadriga::depth::scans", scans);
-}
-
-template <class Space>
-std::int32_t ScanWindow<Space>::push_array(const Space& exec, const detail::PointArray& points,
-                                           const WorldFromSensor& pose) {
-  using namespace detail;
-  const Call call(exec, "quadriga::depth::push");
-  depth::check_points("ScanWindow::push", points);
-  depth::check_pose("ScanWindow::push", "the pose", pose.matrix);
-  const auto scans = static_cast<Index>(scans_.extent(0));
-  const auto room = static_cast<std::int64_t>(points_.extent(0)) / scans;
-  if (points.extent[0] > room)
-    fail(past_limit, "ScanWindow::push: the scan has ", points.extent[0],
-         " points, but there is room for ", room);
-  const Index slot = std::exchange(next_, (next_ + 1) % scans);
-  source_.scans = {scans_.data(), max(size(), slot + 1)};
-  source_.points = describe(points_);
-  source_.points.extent[0] = size() * room;
-  depth::store_scan(exec, points, as_span(points_).subspan(3 * slot * room, 3 * room),
-                    {pose.matrix, static_cast<Index>(points.extent[0])}, scans_.data() + slot);
-  return static_cast<Index>(slot * room);
 }
 
 template <class Space>
@@ -126,6 +120,7 @@ void PointMap<Space>::build(const Space& exec, const detail::PointArray& points)
   depth::fill_map(exec, points, source_.indices, source_.points, as_span(boxes_));
 }
 
+QUADRIGA_COMPILE_FUNCTION(detail::push_scan)
 QUADRIGA_COMPILE_CLASS(class ScanWindow)
 QUADRIGA_COMPILE_CLASS(class PointMap)
 

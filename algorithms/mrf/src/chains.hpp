@@ -48,7 +48,7 @@ void check_kept(const char* name, const View& view, std::int64_t least_rows, boo
 }
 
 /// Gives `view` this many rows, of which the first `old_rows` keep their values. Afterwards it is
-/// the result's own, and no longer a caller's or shared with a copy.
+/// the storage's, whatever it was before.
 template <class Space, class View, class... Extents>
 void resize(const Space& exec, ResultStorage& storage, View& view, const char* label,
             std::int64_t old_rows, std::int64_t rows, Extents... extents) {

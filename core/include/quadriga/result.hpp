@@ -1,11 +1,10 @@
 // What all results share. A result is a struct of Views in one memory space: Mesh<Space>, say,
-// names BasicMesh<Space::memory_space>, so the spaces that share their memory share their results
-// too.
+// names BasicMesh<Space::memory_space>, so spaces that share their memory share their results.
 #pragma once
 
 #include <Kokkos_Core.hpp>
+#include <algorithm>
 #include <any>
-#include <map>
 #include <memory>
 #include <quadriga/detail/view_adaptors.hpp>
 #include <quadriga/error.hpp>
@@ -26,21 +25,31 @@ namespace detail {
 /// from call to call without allocating. Copies of a result share an allocation until one of them
 /// is refilled: that one then gets its own.
 class ResultStorage {
+  struct Entry {
+    std::string label;
+    std::any object;
+    AnyArray memory;
+    std::uintptr_t place = 0;  ///< Of the member for which it was supplied.
+  };
+
  public:
   /// Makes `view` an uninitialised array of `rows` x `inner...` (run-time extents only). If the
   /// array was long enough and not shared, it keeps its contents.
   template <class Space, class View, class... Inner>
   void fit(const Space& exec, View& view, const char* label, std::int64_t rows, Inner... inner) {
-    if (const auto given = supplied_.find(place_of(view)); given != supplied_.end())
-      return use_supplied(given->second, view, label, {rows, static_cast<std::int64_t>(inner)...});
-    Entry& entry = own_entry<View>(label);
+    Entry* const given = supplied_for(view);
+    Entry& entry = given ? *given : own_entry<View>(label);
     View& full = std::any_cast<View&>(entry.object);
     const auto wanted = static_cast<std::size_t>(rows);
     [[maybe_unused]] int axis = 0;
     const bool same_rows = ((full.extent(++axis) == static_cast<std::size_t>(inner)) && ...);
-    if (!same_rows || full.extent(0) < wanted) {
+    const bool fits = same_rows && full.extent(0) >= wanted;
+    if (given && !fits && rows > 0)
+      fail(bad_shape, "the array supplied for ", label, " must be ", rows,
+           (std::string() + ... + (" x " + std::to_string(inner))), ", or have more rows");
+    if (!given && !fits) {
       // Lengths that depend on the data wander; the slack saves most second allocations.
-      const std::size_t capacity = sizeof...(Inner) == 0 ? wanted + wanted / 32 : wanted;
+      const std::size_t capacity = sizeof...(Inner) == 0 ? wanted + wanted / 32 + 1024 : wanted;
       view = full = View();
       entry.memory = {};
       full = View(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string(label)),
@@ -52,13 +61,27 @@ class ResultStorage {
 
   /// Makes `fit` give `array` to `view`, a member of the result that holds this.
   template <class View>
-  void supply(View& view, const View& array) {
-    for (const auto& [place, other] : supplied_) {
-      if (place != place_of(view))
-        require_disjoint(other.label.c_str(), other.memory, "another", as_span(array));
+  void supply(const View& view, const View& array) {
+    const auto replaced = [&](const auto& entry) { return entry->place == place_of(view); };
+    for (const auto& entry : entries_) {
+      if (!replaced(entry))
+        require_disjoint("the supplied array", as_span(array), entry->label.c_str(), entry->memory);
     }
-    supplied_[place_of(view)] = {"a supplied array", array, as_span(array)};
-    view = array;
+    entries_.erase(std::remove_if(entries_.begin(), entries_.end(), replaced), entries_.end());
+    entries_.push_back(
+        std::make_shared<Entry>(Entry{"a supplied array", array, as_span(array), place_of(view)}));
+  }
+
+  /// Null if none. A copy of the result cannot be given its own, so none may be alive.
+  template <class View>
+  Entry* supplied_for(const View& view) const {
+    for (const auto& entry : entries_) {
+      if (entry->place != place_of(view)) continue;
+      if (entry.use_count() == 1) return entry.get();
+      fail(Cause{ErrorCode::overlap},
+           "a copy of the result shares its supplied array; deep_copy what you keep");
+    }
+    return nullptr;
   }
 
   /// An object that lives as long as the result; made on first use, and anew if it is shared.
@@ -67,39 +90,20 @@ class ResultStorage {
     return std::any_cast<T&>(own_entry<T>(label).object);
   }
 
-  /// Throws if refilling the result would write over `input`.
-  void require_apart_from(const char* name, const AnyArray& input) const {
+  /// Throws if refilling the result would write over one of `inputs`.
+  template <class... Arrays>
+  void require_apart_from(const char* name, const Arrays&... inputs) const {
     for (const auto& entry : entries_) {
-      if (entry.use_count() == 1) require_disjoint("the result", entry->memory, name, input);
+      if (entry.use_count() == 1)
+        (require_disjoint("the result", entry->memory, name, inputs), ...);
     }
-    for (const auto& [place, given] : supplied_)
-      require_disjoint(given.label.c_str(), given.memory, name, input);
   }
 
  private:
-  struct Entry {
-    std::string label;
-    std::any object;
-    AnyArray memory;
-  };
-
   /// Stays the same when the result is copied or moved.
   template <class View>
   std::uintptr_t place_of(const View& member) const {
     return reinterpret_cast<std::uintptr_t>(&member) - reinterpret_cast<std::uintptr_t>(this);
-  }
-
-  template <class View>
-  static void use_supplied(const Entry& given, View& view, const char* label,
-                           std::initializer_list<std::int64_t> extents) {
-    const View& array = std::any_cast<const View&>(given.object);
-    const bool is_unused = *extents.begin() == 0;
-    for (std::size_t axis = 0; axis < extents.size() && !is_unused; ++axis) {
-      if (static_cast<std::int64_t>(array.extent(axis)) != extents.begin()[axis])
-        fail(bad_shape, "the array supplied for ", label, " has the extent ", array.extent(axis),
-             " on axis ", axis, "; expected ", extents.begin()[axis]);
-    }
-    view = is_unused ? View() : array;
   }
 
   template <class T>
@@ -120,13 +124,13 @@ class ResultStorage {
   }
 
   std::vector<std::shared_ptr<Entry>> entries_;
-  std::map<std::uintptr_t, Entry> supplied_;
 };
 
 }  // namespace detail
 
 /// Makes later calls write `member`, a View of `result`, into the caller's `array` instead of
-/// memory of their own. A call throws unless `array` has just the extents that it needs.
+/// memory of their own. The member is then the rows of it that a call needs; if it has too few, or
+/// other extents, the call throws.
 template <class Result, class View, class Array>
 void supply(Result& result, View& member, const Array& array) {
   static_assert(
@@ -140,6 +144,10 @@ void supply(Result& result, View& member, const Array& array) {
     detail::fail(detail::bad_argument, "supply: the View is no member of the result");
   if (!array.span_is_contiguous())
     detail::fail(detail::bad_shape, "supply: the array has gaps between its elements");
+  if constexpr (constexpr auto columns = std::extent_v<typename View::data_type>; columns > 0) {
+    if (array.extent(1) != columns)
+      detail::fail(detail::bad_shape, "supply: the array must have ", columns, " columns");
+  }
   result.storage.supply(member, View(array));
 }
 

@@ -73,21 +73,18 @@ void render_depth(const Space& exec, const Source& source, const Viewpoint& view
   detail::render(exec, detail::source_of(exec, source), viewpoint, image, options, workspace);
 }
 
-/// An image for each viewpoint; no two may share their pixels. Does not block.
+/// An image for each viewpoint. Does not block.
 template <class Space, class Source>
 void render_depth(const Space& exec, const Source& source, const std::vector<Viewpoint>& viewpoints,
                   std::vector<DepthImage<Space>>& images, const RenderOptions& options,
                   Workspace<Space>& workspace) {
   images.resize(viewpoints.size());
   for (std::size_t k = 0; k < images.size(); ++k) {
-    for (std::size_t j = 0; j < k; ++j) {
-      if (detail::overlap(detail::as_span(images[j].depth), detail::as_span(images[k].depth)))
-        detail::fail(detail::Cause{ErrorCode::overlap}, "render_depth: images ", j, " and ", k,
-                     " overlap in memory; each viewpoint needs its own");
-    }
-  }
-  for (std::size_t k = 0; k < viewpoints.size(); ++k)
+    for (std::size_t j = 0; j < k; ++j)
+      images[k].storage.require_apart_from("another image", detail::as_span(images[j].depth),
+                                           detail::as_span(images[j].index));
     render_depth(exec, source, viewpoints[k], images[k], options, workspace);
+  }
 }
 
 template <class Space, class Source>

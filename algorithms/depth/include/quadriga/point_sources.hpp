@@ -32,18 +32,17 @@ class ScanWindow : public detail::PointStore {
 
   /// Copies a scan over the oldest one, if the window is full; no other moves. Returns the index of
   /// its first point in index images, below scans * points_per_scan. Does not block or allocate.
-  template <class Points>
-  std::int32_t push(const Space& exec, const Points& points, const WorldFromSensor& pose) {
-    return push_array(exec, detail::as_points<Space>(points), pose);
+  template <class On = Space, class Points>
+  std::int32_t push(const On& exec, const Points& points, const WorldFromSensor& pose) {
+    detail::require_same_memory<On, Space>();
+    return detail::push_scan(exec, detail::as_points<On>(points), pose.matrix,
+                             {detail::as_span(points_), detail::as_span(scans_), next_, source_});
   }
 
   /// The number of scans that it holds.
   std::int32_t size() const { return static_cast<std::int32_t>(source_.scans.size); }
 
  private:
-  std::int32_t push_array(const Space& exec, const detail::PointArray& points,
-                          const WorldFromSensor& pose);
-
   ResultView<float* [3], Space> points_;
   ResultView<detail::Scan*, Space> scans_;
   std::int32_t next_ = 0;

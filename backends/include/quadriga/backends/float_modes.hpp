@@ -6,10 +6,9 @@
 
 #if QUADRIGA_ENABLE_OVERRIDES && defined(__x86_64__)
 #include <quadriga/backends/x86/float_modes.hpp>
-#endif
+#else
 
 namespace quadriga::detail {
-namespace portable {
 
 using FloatModes = std::fenv_t;
 
@@ -23,8 +22,6 @@ inline FloatModes enter_default_modes() {
 
 inline void restore_modes(const FloatModes& modes) { std::fesetenv(&modes); }
 
-}  // namespace portable
-
-using native::FloatModes, native::enter_default_modes, native::restore_modes;
-
 }  // namespace quadriga::detail
+
+#endif

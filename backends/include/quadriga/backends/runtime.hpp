@@ -1,10 +1,8 @@
 // Calls into the Kokkos runtime whose spelling depends on its version, or may come to.
 #pragma once
 
-#include <cstdlib>
 #include <quadriga/backends/spaces.hpp>
 #include <string>
-#include <thread>
 
 namespace quadriga::detail {
 
@@ -54,24 +52,6 @@ using Joined = T;
 inline std::string kokkos_version() {
   return std::to_string(KOKKOS_VERSION / 10000) + "." + std::to_string(KOKKOS_VERSION / 100 % 100) +
          "." + std::to_string(KOKKOS_VERSION % 100);
-}
-
-/// Starts Kokkos for one of the project's programs; 0 threads leaves the choice to Kokkos.
-inline void initialize_kokkos(int threads) {
-#ifdef KOKKOS_ENABLE_THREADS  // which would choose one thread, unless it has hwloc
-  if (threads == 0 && !std::getenv("KOKKOS_NUM_THREADS"))
-    threads = static_cast<int>(std::thread::hardware_concurrency());
-#endif
-#if KOKKOS_VERSION >= 30700
-  Kokkos::InitializationSettings settings;
-  settings.set_disable_warnings(true);
-  if (threads > 0) settings.set_num_threads(threads);
-#else
-  Kokkos::InitArguments settings;
-  settings.disable_warnings = true;
-  if (threads > 0) settings.num_threads = threads;
-#endif
-  Kokkos::initialize(settings);
 }
 
 }  // namespace quadriga::detail

@@ -20,9 +20,8 @@ struct CellArrays {
 };
 
 inline void require_apart(const ResultStorage& result, const CellArrays& cells) {
-  for (const AnyArray& array : std::initializer_list<AnyArray>{
-           cells.module, cells.channel0, cells.channel1, cells.value, cells.time})
-    result.require_apart_from("the cells", array);
+  result.require_apart_from("the cells", cells.module, cells.channel0, cells.channel1, cells.value,
+                            cells.time);
 }
 
 /// Reads integers as unsigned ones of the same width; negative values turn up as too large.

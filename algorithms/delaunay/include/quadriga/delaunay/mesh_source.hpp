@@ -33,6 +33,12 @@ MeshSource as_source_with(const Mesh<Space>& mesh, const Points& points) {
   return as_source(mesh, as_points<Space>(points, "points"));
 }
 
+inline void require_apart(const ResultStorage& result, const MeshSource& mesh) {
+  result.require_apart_from("points", mesh.points.coordinates);
+  result.require_apart_from("the mesh", mesh.triangles, mesh.neighbours, mesh.hull,
+                            mesh.first_occurrence);
+}
+
 inline std::int64_t edge_count(MeshSource mesh) {
   if (mesh.triangles.size > 0) return (mesh.triangles.size + mesh.hull.size) / 2;
   return mesh.hull.size > 0 ? mesh.hull.size - 1 : 0;

@@ -31,6 +31,17 @@ struct PointSource {
   Span<const Index> indices;    ///< A map's: where each of its points was in the input.
 };
 
+/// The slots of a window, and what is drawn of them.
+struct ScanRing {
+  Span<float> coordinates;
+  Span<Scan> scans;
+  Index& next;
+  PointSource& filled;
+};
+
+template <class Space>
+Index push_scan(const Space& exec, const PointArray& points, const Affine& pose, ScanRing ring);
+
 class PointStore {
  public:
   const PointSource& source() const { return source_; }

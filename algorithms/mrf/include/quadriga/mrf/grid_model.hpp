@@ -24,26 +24,27 @@ class GridModel {
   /// Starts afresh, with all weights 1 and no clamps. `unary` is (height, width, labels) or
   /// (models, height, width, labels). `pairwise` is a Pairwise, or a (labels, labels) table whose
   /// first index is the label of the left or upper pixel. If this throws, the model is empty.
-  template <class Unary, class Costs>
-  void assign(const Space& exec, const Unary& unary, const Costs& pairwise) {
-    Inputs::assign(exec, data_, detail::mrf::as_reals<Space, 4, 3>(unary),
-                   detail::mrf::as_pair_costs<Space>(pairwise));
+  template <class On = Space, class Unary, class Costs>
+  void assign(const On& exec, const Unary& unary, const Costs& pairwise) {
+    Inputs<On>::assign(exec, Access::data(exec, *this), detail::mrf::as_reals<On, 4, 3>(unary),
+                       detail::mrf::as_pair_costs<On>(pairwise));
   }
 
   /// `horizontal` is (height, width - 1) and `vertical` (height - 1, width); a leading axis gives
   /// each model its own. A weight may be negative unless V has an infinite entry; 0 cuts the edge.
   /// If this throws, the model is unchanged.
-  template <class Horizontal, class Vertical>
-  void set_weights(const Space& exec, const Horizontal& horizontal, const Vertical& vertical) {
-    Inputs::set_weights(exec, data_, detail::mrf::as_reals<Space, 3, 2>(horizontal),
-                        detail::mrf::as_reals<Space, 3, 2>(vertical));
+  template <class On = Space, class Horizontal, class Vertical>
+  void set_weights(const On& exec, const Horizontal& horizontal, const Vertical& vertical) {
+    Inputs<On>::set_weights(exec, Access::data(exec, *this),
+                            detail::mrf::as_reals<On, 3, 2>(horizontal),
+                            detail::mrf::as_reals<On, 3, 2>(vertical));
   }
 
   /// Fixes each pixel to its entry of `labels`, (height, width) or (models, height, width), unless
   /// that is -1, until the next assign(). If this throws, the model is unchanged.
-  template <class Labels>
-  void clamp(const Space& exec, const Labels& labels) {
-    Inputs::clamp(exec, data_, detail::mrf::as_indices<Space, 3, 2>(labels));
+  template <class On = Space, class Labels>
+  void clamp(const On& exec, const Labels& labels) {
+    Inputs<On>::clamp(exec, Access::data(exec, *this), detail::mrf::as_indices<On, 3, 2>(labels));
   }
 
   int models() const { return data_.terms.models; }
@@ -52,8 +53,10 @@ class GridModel {
   int labels() const { return data_.terms.labels; }
 
  private:
-  friend struct detail::mrf::Access;
-  using Inputs = detail::mrf::GridInputs<Space>;
+  using Access = detail::mrf::Access;
+  friend Access;
+  template <class On>
+  using Inputs = detail::mrf::GridInputs<On>;
   detail::mrf::GridData data_;
 };
 

@@ -1,7 +1,7 @@
 // Floats and doubles obey one register. <cfenv> also handles the x87's state, which is slow.
 #pragma once
 
-namespace quadriga::detail::native {
+namespace quadriga::detail {
 
 using FloatModes = unsigned;
 
@@ -13,4 +13,4 @@ inline FloatModes enter_default_modes() {
 
 inline void restore_modes(FloatModes modes) { __builtin_ia32_ldmxcsr(modes); }
 
-}  // namespace quadriga::detail::native
+}  // namespace quadriga::detail

@@ -59,22 +59,23 @@ class GridBand {
   GridBand(const Space& exec, const Communicator& communicator, const Unary& unary,
            const Costs& pairwise, int halo = mrf::ChainOptions().segment)
       : data_{communicator, halo} {
-    Inputs::assign(exec, data_, detail::mrf::as_reals<Space, 3>(unary),
-                   detail::mrf::as_pair_costs<Space>(pairwise));
+    Inputs<Space>::assign(exec, data_, detail::mrf::as_reals<Space, 3>(unary),
+                          detail::mrf::as_pair_costs<Space>(pairwise));
   }
 
   /// `horizontal` is (rows, width - 1). `vertical` is (rows, width), for the edge below each pixel;
   /// the grid's last row has none, and may be left out.
-  template <class Horizontal, class Vertical>
-  void set_weights(const Space& exec, const Horizontal& horizontal, const Vertical& vertical) {
-    Inputs::set_weights(exec, data_, detail::mrf::as_reals<Space, 2>(horizontal),
-                        detail::mrf::as_reals<Space, 2>(vertical));
+  template <class On = Space, class Horizontal, class Vertical>
+  void set_weights(const On& exec, const Horizontal& horizontal, const Vertical& vertical) {
+    Inputs<On>::set_weights(exec, Access::data(exec, *this),
+                            detail::mrf::as_reals<On, 2>(horizontal),
+                            detail::mrf::as_reals<On, 2>(vertical));
   }
 
   /// `labels` is (rows, width); -1 is free.
-  template <class Labels>
-  void clamp(const Space& exec, const Labels& labels) {
-    Inputs::clamp(exec, data_, detail::mrf::as_indices<Space, 2>(labels));
+  template <class On = Space, class Labels>
+  void clamp(const On& exec, const Labels& labels) {
+    Inputs<On>::clamp(exec, Access::data(exec, *this), detail::mrf::as_indices<On, 2>(labels));
   }
 
   /// This rank has `rows` rows from `first_row` on, of the grid's `height`.
@@ -85,8 +86,10 @@ class GridBand {
   int labels() const { return data_.window.terms.labels; }
 
  private:
-  friend struct detail::mrf::Access;
-  using Inputs = detail::mrf::BandInputs<Space>;
+  using Access = detail::mrf::Access;
+  friend Access;
+  template <class On>
+  using Inputs = detail::mrf::BandInputs<On>;
   detail::mrf::Band data_;
 };
 
