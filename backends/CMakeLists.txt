@@ -1,4 +1,7 @@
 string(TOLOWER "${QUADRIGA_GPU_SHAPED}" gpu_shaped)
+if(NOT gpu_shaped)
+  set(gpu_shaped none)
+endif()
 configure_file(config.hpp.in include/quadriga/backends/config.hpp @ONLY)
 add_library(quadriga_backends INTERFACE)
 quadriga_publish(quadriga_backends INTERFACE)

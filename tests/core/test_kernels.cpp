@@ -63,9 +63,10 @@ void check_groups() {
     for (int lane = 0; lane < Width; ++lane)
       odd |= (own[lane] & 1U) << lane, mixed += lane * own[lane ^ 3];
     for (int i = 0; i < items; ++i) weighted += i * own[items - 1 - i];
-    expected.insert(expected.end(),
-                    {static_cast<std::uint32_t>(*std::min_element(own, own + items)),
-                     std::accumulate(own, own + items, 0U), odd, mixed, weighted});
+    expected.insert(
+        expected.end(),
+        {static_cast<std::uint32_t>(*std::min_element(own, own + items)),
+         static_cast<std::uint32_t>(std::accumulate(own, own + items, 0)), odd, mixed, weighted});
   }
   on_each_space([&](auto exec) {
     const auto input = upload(exec, values);

@@ -1,5 +1,4 @@
-// Stage 1: check the cells, merge duplicates, drop those below the threshold, and give the rest
-// their keys.
+// Stage 1: check the cells, merge duplicates, drop those below the threshold, and key the rest.
 #pragma once
 
 #include <algorithm>

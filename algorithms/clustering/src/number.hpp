@@ -65,8 +65,7 @@ void number_and_label(const Space& exec, const Patch& patch, Index* count,
   run_stage<Shape>("quadriga::clustering::label", exec, patch.ranks(), NumberShared{patch, count});
 }
 
-/// Takes the clusters that fail the thresholds off the list of a thread's own patch, and labels
-/// their roots.
+/// Takes the clusters that fail the thresholds off the list of a thread's own patch.
 inline void drop_alone(const Patch& patch) {
   if (!patch.rules.drops_clusters) return;
   const PassThresholds<OneThread> passes{patch};

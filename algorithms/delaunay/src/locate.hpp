@@ -98,8 +98,7 @@ struct Locator {
   }
 };
 
-/// Samples about as many triangles as there are queries, so that neither half of the work
-/// dominates.
+/// Samples about as many triangles as there are queries, so neither half of the work dominates.
 template <class Space>
 Locator make_locator(const Space& exec, MeshSource mesh, std::int64_t queries,
                      Scratch<Space>& scratch) {

@@ -81,9 +81,8 @@ struct SubsetMerges {
            points_along_seam(mesh, before) <= 1.5 * seam_probes;
   }
 
-  /// The subsets of a long merge that do not lead it each take one of the last triangles made on
-  /// the left, which lie anywhere along the seam, and pair it with the nearest of the first on the
-  /// right.
+  /// A long merge's other subsets each take one of the last triangles made on the left, which lie
+  /// anywhere along the seam, and pair it with the nearest of the first on the right.
   QUADRIGA_INLINE Guess guess(const HalfEdges& mesh, Index s) const {
     if (s >= layout.status->subsets) return {};
     const Index place = place_of(s), leader = s - place + width;

@@ -15,8 +15,7 @@
 namespace quadriga::detail::delaunay {
 
 /// One end of the current cross edge, and its candidate for the next. The candidate's half-edge
-/// lies in the triangle ahead of it: it leaves the pivot on the left bank, and arrives on the
-/// right.
+/// lies in the triangle ahead of it: it leaves the pivot on the left bank, arrives on the right.
 struct Bank {
   bool is_left;
   Index pivot;

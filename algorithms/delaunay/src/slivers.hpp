@@ -72,8 +72,7 @@ HullSlivers find_hull_slivers(const Space& exec, MeshSource mesh, Scratch<Space>
   for_each(
       "quadriga::delaunay::slivers::clear", exec, sets.parent.size,
       KOKKOS_LAMBDA(Index i) { sets.parent[i] = i; });
-  // Each triangle joins at most one other, so a set with the outside holds no triangle but flat
-  // ones.
+  // Each triangle joins at most one other, so a set with the outside holds only flat ones.
   for_each(
       "quadriga::delaunay::slivers::peel", exec, mesh.triangle_count(), KOKKOS_LAMBDA(Index t) {
         const int k = flat_corner(mesh, bounds, t);

@@ -28,8 +28,7 @@ struct ListVisibleChunks {
   Index* list;
   Index* listed;
 
-  /// The pixels, from the canvas's corner, that the points of a box in front of a pinhole can
-  /// reach.
+  /// The pixels, from the canvas's corner, that a box in front of a pinhole can reach.
   QUADRIGA_INLINE Interval reach(Interval across, Interval z, double focal, double centre,
                                  Index splat) const {
     const double low = across.low / (across.low < 0 ? z.low : z.high);

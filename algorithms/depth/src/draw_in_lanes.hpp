@@ -34,7 +34,7 @@ struct DrawInLanes {
   QUADRIGA_INLINE static void load_packed(const float* first, Coordinates& xyz) {
     QUADRIGA_UNROLL
     for (Index k = 0; k < 3 * points_each; ++k)
-      xyz[k / 3][k % 3] = first[k / 3 * lanes * RowStride + k % 3];
+      xyz[k / 3][k % 3] = streamed_load(first + (k / 3 * lanes * RowStride + k % 3));
   }
 
   /// Points past the batch's end are put at infinity, where they are dropped.

@@ -12,8 +12,7 @@ struct Tuning {
   /// With lanes: this many batches fill the device. Starting a thread is not free, so beyond that
   /// each takes several.
   static constexpr int busy_batches = 1 << 14, batches_per_lane = 4;
-  /// With vectors: an image for each thread pays once there are this many points for each pixel of
-  /// those images.
+  /// With vectors: an image for each thread pays from this many points to each pixel of each.
   static constexpr int points_to_draw_apart = 8;
   /// The pixels that one thread turns from the z-buffer into the images.
   static constexpr int tile_width = cpu_or_gpu(P, 256, 1), tile_height = cpu_or_gpu(P, 16, 4);

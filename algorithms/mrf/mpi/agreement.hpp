@@ -48,8 +48,7 @@ Settings settings_of(const AnnealOptions& options, const BasicAnnealing<Memory>&
 }
 
 /// Checks that all ranks have the same options and, to resume, have come equally far. The options
-/// returned stop on all ranks at once, and report the least energy of the ranks with
-/// `knows_energy`.
+/// returned stop on all ranks at once, and report the least energy of those with `knows_energy`.
 template <class Space, class Options, class Result>
 Options agreed(Ranks& ranks, Field<Space>& field, const Options& options, const Result& result,
                bool knows_energy) {

@@ -41,8 +41,7 @@ inline float largest_magnitude(const Bounds<1>& values) {
   return static_cast<float>(std::max({0.0, -values.low[0], values.high[0]}));
 }
 
-/// Throws for the element at a row-major `index`. Leading axes of extent 1 are left out if `rank`
-/// allows.
+/// Throws for the element at a row-major `index`. Omits leading axes of extent 1 if `rank` allows.
 template <class Space, class... Parts>
 [[noreturn]] void fail_at(const Space& exec, const char* name, int rank, const AnyArray& array,
                           std::int64_t index, const Parts&... parts) {

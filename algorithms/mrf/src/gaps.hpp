@@ -49,8 +49,7 @@ struct Gap {
     return MinimizeOptions().gap * size() > max_doubt * excess;
   }
 
-  /// A float that holds a huge term has lost the small ones, so the bound may be this much too
-  /// high.
+  /// A float that holds a huge term has lost the small ones, so a bound may be this much high.
   double swamping_error() const { return 0x1p-24 * min(size(), double{scales.largest_term()}); }
 
   /// Without this allowance, rounding alone would keep a gap open at an energy of 0. Edges that

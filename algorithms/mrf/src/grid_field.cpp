@@ -135,8 +135,7 @@ void GridField<Space>::add_energies(Span<const Index> labels, Span<ExactSum> sum
                     window_.own_end - window_.own_begin, labels, sums);
 }
 
-// The dual state is two shares: that of the lines whose turn is next, and the rows' before
-// momentum.
+// The dual state is two shares: that of the next lines to move, and the rows' before momentum.
 template <class Space>
 std::int64_t GridField<Space>::dual_size() const {
   const GridTerms& grid = grid_.terms;

@@ -78,7 +78,7 @@ class LineDual::Ascent {
     double minimum[width] = {};
     pass(dual_.starts_backward, minimum, [&](const Pixel& pixel) {
       const auto read = [&](int k, int a) {
-        prefetch(dual_.share + offset(k, pixel.ahead) + a);
+        lanes_.expect(dual_.share + offset(k, pixel.ahead) + a);
         return load<Floats>(dual_.share + offset(k, pixel.position) + a);
       };
       lanes_.gather(labels_, read, [&](int a, Floats cost) {
@@ -101,8 +101,9 @@ class LineDual::Ascent {
     pass(dual_.starts_backward, nullptr, [&](const Pixel& pixel) {
       give(second_gift, pixel);
       lanes_.scatter(labels_, pixel.kept, [&](int k, int a, Floats kept) {
-        prefetch(dual_.sites.unary + offset(k, pixel.ahead) + a);
-        prefetch((dual_.settled ? dual_.settled : dual_.other_share) + offset(k, pixel.ahead) + a);
+        lanes_.expect(dual_.sites.unary + offset(k, pixel.ahead) + a);
+        lanes_.expect((dual_.settled ? dual_.settled : dual_.other_share) + offset(k, pixel.ahead) +
+                      a);
         if (k < live_) hand_over(offset(k, pixel.position) + a, kept, labels_ - a);
       });
     });

@@ -205,7 +205,7 @@ class LineSampler<Domain>::Pass {
     lanes_.gather(
         labels_,
         [&](int k, int a) {
-          prefetch(unary_[k] + ahead + a);
+          lanes_.expect(unary_[k] + ahead + a);
           const auto own = load<Floats>(unary_[k] + here + a);
           const auto before =
               load<Floats>(before_[k].table + neighbours.before[k] * before_[k].stride + a);

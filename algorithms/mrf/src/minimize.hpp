@@ -1,6 +1,5 @@
 // Rounds of dual ascent. After each, the labelling that the dual suggests is polished by scanline
-// descent and fused with the best so far. Once the gap stalls, so is the best after some warm
-// sweeps.
+// descent and fused with the best so far. Once the gap stalls, so is the best after warm sweeps.
 #pragma once
 
 #include <algorithm>

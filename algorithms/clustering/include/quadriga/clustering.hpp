@@ -5,8 +5,7 @@
 
 namespace quadriga {
 
-/// The cells to cluster, as rank-1 Views of one length. It refers to them and does not keep them
-/// alive.
+/// The cells to cluster, as rank-1 Views of one length. It does not keep them alive.
 template <class Space>
 class Cells {
  public:

@@ -33,8 +33,7 @@ enum class Aggregation {
 
 struct ClusterOptions {
   Connectivity connectivity = Connectivity::eight;
-  /// If set, cells link when they are neighbours or the same pixel, and at most this many ticks
-  /// apart.
+  /// If set, neighbours, and hits of one pixel, link if they are at most this many ticks apart.
   std::optional<std::int64_t> time_window;
   Duplicates duplicates = Duplicates::sum;
   /// Cells with a lower value, once duplicates are merged, join no cluster and link nothing.

@@ -16,12 +16,18 @@ QUADRIGA_INLINE T cached_load(const T* address) {
   return Atomic<Space>::load(address);
 }
 
+/// Reads a value that will not be needed again soon.
+QUADRIGA_INLINE float streamed_load(const float* address) { return *address; }
+
+/// A prefetch for a GPU that has too few threads to hide the latency.
+QUADRIGA_INLINE void expect_load(const float*) {}
+
 /// 1 / value within 2^-23 of it, if both are normal floats. The last bit differs between backends,
 /// so it may only feed a filter that allows for its error and falls back on exact arithmetic.
 QUADRIGA_INLINE float estimate_inverse(float value) { return 1 / value; }
 
 }  // namespace portable
 
-using native::cached_load, native::estimate_inverse;
+using native::cached_load, native::streamed_load, native::expect_load, native::estimate_inverse;
 
 }  // namespace quadriga::detail

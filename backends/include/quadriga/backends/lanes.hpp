@@ -8,6 +8,7 @@
 
 #include <climits>
 #include <quadriga/backends/groups.hpp>
+#include <quadriga/backends/hints.hpp>
 #include <quadriga/backends/packs.hpp>
 
 namespace quadriga::detail {
@@ -26,6 +27,7 @@ struct SimdLanes {
   /// Whether this thread does what only one thread of a line should.
   QUADRIGA_INLINE static bool leads() { return true; }
   QUADRIGA_INLINE static void sync() {}
+  QUADRIGA_INLINE static void expect(const float* address) { prefetch(address); }
   /// The minimum and the sum over the threads of a line.
   QUADRIGA_INLINE static Floats least(Floats value) { return value; }
   QUADRIGA_INLINE static BitPack total(BitPack count) { return count; }
@@ -80,6 +82,8 @@ struct GroupLanes {
 
   QUADRIGA_INLINE bool leads() const { return group.leads(); }
   QUADRIGA_INLINE void sync() const { group.sync(); }
+  /// With several items to a lane, a prefetch costs more than it hides.
+  QUADRIGA_INLINE static void expect(const float* address) { Fits ? expect_load(address) : void(); }
   QUADRIGA_INLINE float least(float value) const { return group.minimum(value); }
   QUADRIGA_INLINE std::uint32_t total(std::uint32_t count) const { return group.sum(count); }
 

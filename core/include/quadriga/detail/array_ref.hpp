@@ -79,8 +79,7 @@ struct ArrayRef {
     }
   }
 
-  /// An element of an array of 32- or 64-bit integers. An unsigned one that is too large is
-  /// negative.
+  /// An element of an array of 32- or 64-bit integers. Too large an unsigned one is negative.
   template <class... Indices>
   QUADRIGA_INLINE std::int64_t integer(Indices... indices) const {
     return type.bytes == 4 ? as<std::int32_t>()(indices...) : as<std::int64_t>()(indices...);

@@ -40,8 +40,7 @@ void triangulate(const Space& exec, PointSource points, Mesh<Space>& mesh,
 
 /// The exact Delaunay triangulation of an (n, 2) View of at most 2^28 - 1 points. Each coordinate
 /// must be 0 or have a magnitude from 2^-200 to 2^250; otherwise this throws and leaves `mesh` as
-/// it was. Blocks once, to learn the mesh's size; the kernels that fill it may still be running on
-/// return.
+/// it was. Blocks once, to learn the mesh's size; the kernels that fill it may outlast the call.
 template <class Space, class Points>
 void triangulate(const Space& exec, const Points& points, Mesh<Space>& mesh,
                  const TriangulationOptions& options, Workspace<Space>& workspace) {

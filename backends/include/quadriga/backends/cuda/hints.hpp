@@ -10,6 +10,12 @@ QUADRIGA_INLINE T cached_load(const T* address) {
   return __ldca(address);
 }
 
+QUADRIGA_INLINE float streamed_load(const float* address) { return __ldcs(address); }
+
+QUADRIGA_INLINE void expect_load(const float* address) {
+  asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
+}
+
 QUADRIGA_INLINE float estimate_inverse(float value) {
   float inverse;
   asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(value));
