@@ -9,6 +9,6 @@ if(CGAL_INCLUDE_DIR AND GMP_LIBRARY AND MPFR_LIBRARY)
   target_include_directories(quadriga_peer_cgal SYSTEM PRIVATE ${CGAL_INCLUDE_DIR})
   target_compile_options(quadriga_peer_cgal PRIVATE $<$<CXX_COMPILER_ID:GNU>:-frounding-math>)
   target_link_libraries(quadriga_peer_cgal PRIVATE ${MPFR_LIBRARY} ${GMP_LIBRARY})
-  set_property(SOURCE delaunay.cpp TARGET_DIRECTORY quadriga_bench
+  set_property(SOURCE delaunay.cpp queries.cpp TARGET_DIRECTORY quadriga_bench
     PROPERTY COMPILE_DEFINITIONS QUADRIGA_BENCH_CGAL)
 endif()

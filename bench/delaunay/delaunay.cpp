@@ -1,3 +1,4 @@
+#include <filesystem>
 #include <quadriga/delaunay.hpp>
 #include <quadriga/io/planar.hpp>
 
@@ -11,16 +12,6 @@ namespace quadriga::bench {
 namespace {
 
 using Input = std::function<std::optional<std::vector<double>>()>;
-
-double digest_of(const std::vector<double>& xy, const std::vector<std::int32_t>& corners) {
-  const auto at = [&](std::size_t k) {
-    const std::size_t point = corners[k];
-    return TriangleDigest::Point{xy[2 * point], xy[2 * point + 1]};
-  };
-  TriangleDigest digest;
-  for (std::size_t k = 0; k < corners.size(); k += 3) digest.add(at(k), at(k + 1), at(k + 2));
-  return digest.value();
-}
 
 template <class Space>
 std::optional<Trial> trial(const Space& exec, const Input& input, TriangulationOptions options) {
@@ -60,25 +51,43 @@ Input generated(const std::string& shape, std::int64_t count) {
   return [=] { return support::planar_points(shape, count); };
 }
 
+/// The first points of what bench/coast.py writes, which begins in the Arctic.
+Input coast(std::int64_t count) {
+  return [=]() -> std::optional<std::vector<double>> {
+    const auto path = data_file("delaunay/coast.npy");
+    if (!path || !std::filesystem::exists(*path)) return std::nullopt;
+    std::vector<double> xy = io::read_planar_points(*path).values;
+    if (static_cast<std::int64_t>(xy.size()) < 2 * count) return std::nullopt;
+    xy.resize(2 * count);
+    return xy;
+  };
+}
+
+void add_on_gpus(const Case& which, const Input& input) {
+  detail::visit_spaces([&](auto exec) {
+    if (detail::is_gpu<decltype(exec)>)
+      add_on(exec, which, [=](auto on) { return trial(on, input, {}); });
+  });
+}
+
 void add_benchmarks() {
   constexpr std::int64_t million = 1000000;
   for (const std::int64_t count : {million / 100, million / 10, million, 10 * million})
     add_with_peer({"delaunay", "uniform", count}, generated("uniform", count));
-  detail::visit_spaces([](auto exec) {
-    if (!detail::is_gpu<decltype(exec)>) return;
-    add_on(exec, {"delaunay", "uniform", 100 * million},
-           [](auto on) { return trial(on, generated("uniform", 100 * million), {}); });
-  });
-  for (const char* shape : {"gaussian", "clusters", "grid", "circle"})
+  add_on_gpus({"delaunay", "uniform", 100 * million}, generated("uniform", 100 * million));
+  for (const char* shape : {"gaussian", "clusters", "grid", "circle", "corridor"})
     add_with_peer({"delaunay", shape, million}, generated(shape, million));
-  for (const char* shape : support::curve_shapes)
+  for (const char* shape : support::curve_shapes) {
     add_with_peer({"delaunay", shape, million}, generated(shape, million));
+    add_on_gpus({"delaunay", shape, 10 * million}, generated(shape, 10 * million));
+  }
   // CGAL locates each point by a linear walk while all are collinear, and would take minutes.
-  for (const char* shape :
-       {"lines", "vertical_lines", "slanted_lines", "offset_lines", "lattice_lines"})
+  for (const char* shape : {"lines", "vertical_lines", "slanted_lines", "offset_lines",
+                            "lattice_lines", "triangle_outline"})
     add_ours({"delaunay", shape, million}, generated(shape, million));
   add_with_peer({"delaunay", "triangle_outline", million / 100},
                 generated("triangle_outline", million / 100));
+  add_with_peer({"delaunay", "coast", million}, coast(million));
 
   const std::pair<std::string, std::int64_t> real_sets[] = {{"autzen_lidar", 110000},
                                                             {"topography_lidar", 73403},
@@ -93,7 +102,7 @@ void add_benchmarks() {
   }
 
   add_ours({"delaunay", "uniform_canonical", million}, generated("uniform", million), {true});
-  for (const int size : {16, 32, 64, 128, 512}) {
+  for (const int size : {32, 64, 128, 256}) {
     add_ours({"delaunay", "uniform_subsets_of_" + std::to_string(size), million},
              generated("uniform", million), {false, million / size});
   }

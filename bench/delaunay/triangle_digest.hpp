@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstring>
+#include <vector>
 
 #include "digest.hpp"
 
@@ -33,5 +34,16 @@ class TriangleDigest {
 
   SetDigest triangles_;
 };
+
+/// `corners` has three indices into `xy` for each triangle.
+inline double digest_of(const std::vector<double>& xy, const std::vector<std::int32_t>& corners) {
+  const auto at = [&](std::size_t k) {
+    const std::size_t point = corners[k];
+    return TriangleDigest::Point{xy[2 * point], xy[2 * point + 1]};
+  };
+  TriangleDigest digest;
+  for (std::size_t k = 0; k < corners.size(); k += 3) digest.add(at(k), at(k + 1), at(k + 2));
+  return digest.value();
+}
 
 }  // namespace quadriga::bench

@@ -34,4 +34,16 @@ HostMesh download_mesh(const Space& exec, const Mesh<Space>& mesh) {
           download(exec, mesh.hull), download(exec, mesh.first_occurrence)};
 }
 
+/// The mesh, once it has come out the same on every space.
+inline HostMesh agreed_mesh(const std::vector<double>& xy, const TriangulationOptions& options) {
+  std::optional<HostMesh> agreed;
+  on_each_space([&](auto exec) {
+    const HostMesh result =
+        download_mesh(exec, triangulate(exec, upload_points(exec, xy), options));
+    if (!agreed) agreed = result;
+    REQUIRE((result == *agreed));
+  });
+  return *agreed;
+}
+
 }  // namespace quadriga::test

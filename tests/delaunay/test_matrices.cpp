@@ -49,7 +49,10 @@ Entries assemble_stiffness(const std::vector<double>& xy, const std::vector<int>
 }  // namespace
 
 TEST_CASE("the Laplacian is the stiffness matrix, and the adjacency its pattern") {
+  // A wheel's hub has a row that is sorted apart.
   std::vector<double> xy = planar_points("gaussian", 500);
+  for (int i = 0; i < 90; ++i) xy.insert(xy.end(), {20 + std::cos(2.4 * i), std::sin(2.4 * i)});
+  xy.insert(xy.end(), {20, 0});
   xy.insert(xy.end(), {xy[6], xy[7]});
   same_on_each_space([&](auto exec) {
     const auto points = upload_points(exec, xy);

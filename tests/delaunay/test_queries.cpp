@@ -80,7 +80,7 @@ void check_cells(const std::vector<double>& xy, Rectangle box) {
 }  // namespace
 
 TEST_CASE("Voronoi cells equal the box cut by every bisector", "[threads]") {
-  for (const char* shape : {"uniform", "grid", "circle", "lines", "slanted_lines"}) {
+  for (const char* shape : {"uniform", "grid", "circle", "lines", "slanted_lines", "wheel"}) {
     for (const int n : {1, 2, 3, 4, 150}) {
       INFO(n << " " << shape);
       std::vector<double> xy = planar_points(shape, n);
@@ -256,4 +256,52 @@ TEST_CASE("a result must not overlap an input, and refilling a copy leaves the o
     CHECK_ERROR(voronoi(exec, sites, triangulate(exec, sites), {0, 0, 1, 1}, cells, workspace),
                 "the result and points overlap");
   });
+}
+
+TEST_CASE("each point of sites that are far apart is found at its own vertex", "[threads]") {
+  std::vector<double> xy = planar_points("uniform", 4000);
+  for (std::size_t i = 0; i < xy.size(); ++i) xy[i] += i % 20 < 2 ? 0 : i % 4 < 2 ? 5e6 : 1e12;
+  on_each_space([&](auto exec) {
+    const auto points = upload_points(exec, xy);
+    const auto mesh = triangulate(exec, points);
+    const auto corners = download(exec, mesh.triangles),
+               first = download(exec, mesh.first_occurrence);
+    std::vector<int> expected(4000);
+    for (auto c = static_cast<int>(corners.size()) - 1; c >= 0; --c) expected[corners[c]] = c / 3;
+    for (int i = 0; i < 4000; ++i) expected[i] = expected[first[i]];
+    CHECK(same_bits(download(exec, locate(exec, points, mesh, points).triangles), expected));
+  });
+}
+
+TEST_CASE("queries among thin triangles are found in a triangle that holds them", "[threads]") {
+  std::vector<double> queries = planar_points("uniform", 4000, 2);
+  for (double& value : queries) value = 2.2 * value - 1.1;
+  for (const char* shape : {"wheel", "ellipse", "polygon_outline", "offset_lines", "spokes"}) {
+    INFO(shape);
+    const std::vector<double> xy = planar_points(shape, 6000);
+    same_on_each_space([&](auto exec) {
+      const auto points = upload_points(exec, xy);
+      const auto mesh = triangulate(exec, points);
+      const auto corners = download(exec, mesh.triangles), hull = download(exec, mesh.hull);
+      auto found =
+          download(exec, locate(exec, points, mesh, upload_points(exec, queries)).triangles);
+      int wrong = 0;
+      for (std::size_t q = 0; q < found.size(); ++q) {
+        const auto faces = [&](int a, int b) {
+          return (xy[2 * b] - xy[2 * a]) * (queries[2 * q + 1] - xy[2 * a + 1]) >=
+                 (xy[2 * b + 1] - xy[2 * a + 1]) * (queries[2 * q] - xy[2 * a]);
+        };
+        if (found[q] < 0) {
+          const auto is_left_out = [&](int a, int b) { return !faces(a, b); };
+          wrong += std::adjacent_find(hull.begin(), hull.end(), is_left_out) == hull.end() &&
+                   faces(hull.back(), hull[0]);
+        } else {
+          const int* const v = &corners[3 * found[q]];
+          wrong += !(faces(v[0], v[1]) && faces(v[1], v[2]) && faces(v[2], v[0]));
+        }
+      }
+      CHECK(wrong == 0);
+      return found;
+    });
+  }
 }

@@ -181,3 +181,22 @@ TEST_CASE("a hull edge that ends at twin points still takes the queries on it") 
     for (const double value : download(exec, result)) CHECK_NEAR(value, 1, 1e-15);
   });
 }
+
+TEST_CASE("a no-data point far away has its cell and its weight") {
+  constexpr double far = 3.4e38;
+  on_each_space([&](auto exec) {
+    const auto points = upload_points(exec, {-far, -far, -0.92, 0.33, -0.74, 0.62});
+    const auto cells =
+        voronoi(exec, points, triangulate(exec, points), {-2 * far, -2 * far, far, far});
+    const auto areas = download(exec, cells.areas);
+    CHECK(areas[0] == Approx(4.5 * far * far));
+    CHECK(areas[1] + areas[2] == Approx(4.5 * far * far));
+
+    const auto needle = upload_points(exec, {0.70710685189722577, 0.70710685189722566,
+                                             0.70710687664596306, 0.70710687664596295, -far, -far});
+    const auto mesh = triangulate(exec, needle);
+    const auto corners = download(exec, mesh.triangles);
+    const auto weights = download(exec, locate(exec, needle, mesh, needle).weights);
+    for (int i = 0; i < 9; ++i) CHECK(weights[i] == (corners[i % 3] == i / 3));
+  });
+}

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <random>
 
+#include "awkward_points.hpp"
 #include "contracts.hpp"
 #include "meshes.hpp"
 
@@ -11,51 +12,9 @@ using namespace quadriga::test;
 
 namespace {
 
-/// The mesh, once it has come out the same on every space.
-HostMesh agreed_mesh(const std::vector<double>& xy, const TriangulationOptions& options) {
-  std::optional<HostMesh> agreed;
-  on_each_space([&](auto exec) {
-    const HostMesh result =
-        download_mesh(exec, triangulate(exec, upload_points(exec, xy), options));
-    if (!agreed) agreed = result;
-    REQUIRE((result == *agreed));
-  });
-  return *agreed;
-}
-
 void check_exactly(const std::vector<double>& xy, std::int64_t subsets) {
   INFO(xy.size() / 2 << " points in " << subsets << " subsets");
   REQUIRE(check_delaunay(xy, agreed_mesh(xy, {false, subsets})).fault.empty());
-}
-
-constexpr int awkward_kinds = 12;
-
-std::vector<double> awkward_points(int kind, int count, std::uint64_t seed) {
-  std::mt19937_64 random(seed);
-  const auto below = [&](int limit) { return static_cast<double>(random() % limit); };
-  const auto unit = [&] { return std::uniform_real_distribution<double>()(random); };
-  const int side = 1 + static_cast<int>(std::sqrt(count));
-  const double tiny_angle = std::ldexp(1, -20 - static_cast<int>(below(35)));
-  std::vector<double> xy;
-  for (int i = 0; i < count; ++i) {
-    const double u = below(side), v = below(side), t = unit(), along = below(4 * count);
-    const double line = below(3), scale = std::ldexp(1, static_cast<int>(below(390)) - 140);
-    const std::array<double, 2> kinds[awkward_kinds] = {
-        {u, v},                                        // ties and duplicates
-        {u - tiny_angle * v, v + tiny_angle * u},      // a grid, turned a little
-        {along + line, line == 2 ? -along : along},    // long collinear runs
-        {t, t * 0.7 + 0.1},                            // nearly collinear
-        {1e9 + 0.1 * u, -1e9 + 0.1 * v},               // a large offset
-        {(t - 0.5) * scale, (unit() - 0.5) * scale},   // mixed magnitudes
-        {below(3), line},                              // mostly duplicates
-        {0.8 * u - 0.6 * line, 0.6 * u + 0.8 * line},  // a slanted ladder, whose rungs tie
-        {1e15 + 3 * along - line, 1e15 + along},  // slanted lines, closer than an ulp along them
-        {along, -3 * along},                      // one line
-        {i == 0 ? 1 : 0.0, along},                // one line and a point beside it
-        {std::cos(t * 6.3) * (1 + line), std::sin(t * 6.3) * (1 + line)}};  // three circles
-    xy.insert(xy.end(), kinds[kind].begin(), kinds[kind].end());
-  }
-  return xy;
 }
 
 }  // namespace
@@ -137,6 +96,10 @@ TEST_CASE("a bad point is refused by index, and the old mesh stays") {
       xy[2 * 1234 + 1] = xy[2 * 4000] = bad;
       CHECK_ERROR(triangulate(exec, upload_points(exec, xy), mesh, {}, workspace), "point 1234 is");
     }
+    // These fit the old mesh's arrays, in which the stages work.
+    std::vector<double> fewer = planar_points("gaussian", 40);
+    fewer.back() = HUGE_VAL;
+    CHECK_ERROR(triangulate(exec, upload_points(exec, fewer), mesh, {}, workspace), "point 39 is");
     CHECK((download_mesh(exec, mesh) == before));
     CHECK_ERROR(triangulate(exec, upload(exec, std::vector<float>(6), 2, 3)), "expected 2 columns");
     CHECK_ERROR(triangulate(exec, upload_points(exec, {0, 0}), {false, -1}), "options.subsets");
@@ -158,7 +121,7 @@ TEST_CASE("triangulate keeps the design's contracts") {
     Mesh<decltype(exec)> mesh;
     const Trace warm =
         check_warm_call(exec, [&](auto on) { triangulate(on, points, mesh, {true}, workspace); });
-    CHECK(workspace.bytes() + 52 * 30000 < 170 * 30000);
+
     if (detail::is_gpu<decltype(exec)>) {
       CHECK(std::count_if(warm.fences.begin(), warm.fences.end(), [](const Event& fence) {
               return fence.label == "quadriga::copy_to_host";
@@ -167,5 +130,17 @@ TEST_CASE("triangulate keeps the design's contracts") {
   });
   check_two_instances([&](auto exec) {
     return download(exec, triangulate(exec, upload_points(exec, doubles)).triangles);
+  });
+}
+
+TEST_CASE("the workspace and the mesh take at most 130 bytes a point") {
+  constexpr std::size_t count = 200000;
+  on_each_space([](auto exec) {
+    const auto points = upload_points(exec, planar_points("uniform", count));
+    Workspace<decltype(exec)> workspace;
+    Mesh<decltype(exec)> mesh;
+    triangulate(exec, points, mesh, {}, workspace);
+    constexpr std::size_t rows = 2 * 6 * sizeof(int), first_occurrence = sizeof(int);
+    CHECK(workspace.bytes() + (rows + first_occurrence) * count <= 130 * count);
   });
 }

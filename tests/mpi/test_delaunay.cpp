@@ -64,6 +64,11 @@ TEST_CASE("the parts of a triangulation are the one-process mesh") {
   });
 }
 
+TEST_CASE("so are those of points along a curve") {
+  const auto own = share_of(planar_points("ellipse", 9000), Shares::even, 2);
+  on_each_space([&](auto exec) { check_part(exec, own); });
+}
+
 TEST_CASE("real point sets give the one-process mesh", "[data]") {
   const auto folder = data_file("delaunay/");
   if (!folder) return;

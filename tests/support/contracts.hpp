@@ -1,6 +1,7 @@
 // Proofs of what the design promises of every call, through Kokkos Tools callbacks.
 #pragma once
 
+#include <mutex>
 #include <thread>
 
 #include "instances.hpp"
@@ -36,6 +37,9 @@ Trace trace(Call&& call) {
   });
   tools::set_allocate_data_callback(
       [](Kokkos_Profiling_SpaceHandle, const char* label, const void*, std::uint64_t bytes) {
+        // OpenMP's threads each allocate their own scratch.
+        static std::mutex mutex;
+        const std::scoped_lock lock(mutex);
         // Kokkos reports an allocation of 0 bytes with each team launch on CUDA.
         if (bytes > 0) recorded.allocations.push_back({label, 0});
       });

@@ -15,8 +15,8 @@ inline constexpr const char* curve_shapes[] = {"polar_grid",      "tracks",     
                                                "polygon_outline", "wheel",      "ellipse",
                                                "spokes",          "thin_strip", "turned_grid"};
 
-/// `shape` is one of those, or uniform, gaussian, clusters, grid, circle, lines, vertical_lines,
-/// slanted_lines, lattice_lines, offset_lines or triangle_outline.
+/// `shape` is one of those, or uniform, corridor, gaussian, clusters, grid, circle, lines,
+/// vertical_lines, slanted_lines, lattice_lines, offset_lines or triangle_outline.
 inline std::vector<double> planar_points(const std::string& shape, std::int64_t count,
                                          std::uint64_t seed = 1) {
   std::mt19937_64 random(seed);
@@ -41,6 +41,8 @@ inline std::vector<double> planar_points(const std::string& shape, std::int64_t 
   };
   if (shape == "uniform") {
     generate([&](auto) { return Pair{unit(random), unit(random)}; });
+  } else if (shape == "corridor") {
+    generate([&](auto) { return Pair{1000 * unit(random), unit(random)}; });
   } else if (shape == "gaussian") {
     generate([&](auto) { return Pair{normal(random), normal(random)}; });
   } else if (shape == "clusters") {

@@ -17,6 +17,19 @@ BitSet take_empty_set(const Space& exec, std::int64_t end, Scratch<Space>& scrat
   return set;
 }
 
+/// A set of a patch's slots, which has those without a triangle.
+template <class Space>
+BitSet take_empty_slots(const Space& exec, Patch patch, Scratch<Space>& scratch) {
+  const BitSet set = BitSet::borrow(scratch, patch.slots());
+  for_each(
+      "quadriga::mpi::delaunay::empty_slots", exec, set.words.size, KOKKOS_LAMBDA(Index word) {
+        const Index left = patch.slots() - word * BitSet::word_bits;
+        const std::uint32_t mask = left < BitSet::word_bits ? (1U << left) - 1 : ~0U;
+        set.words[word] = left == 0 ? 0 : patch.outline.set.words[word] & mask;
+      });
+  return set;
+}
+
 /// Numbers a finished set, and returns its size. Blocks.
 template <class Space>
 Index count_members(const Space& exec, BitSet set, Workspace<Space>& workspace) {
@@ -49,7 +62,6 @@ struct MarkBorder {
   BitSet border, rim, left_out;
 
   QUADRIGA_INLINE void operator()(Index t) const {
-    if (patch.edges.is_ghost(t)) left_out.add<Space>(t);
     if (!surroundings.reaches_any(patch.edges, t, [](int) { return true; })) return;
     for (int k = 0; k < 3; ++k) {
       const Index vertex = patch.edges.origin(half_edge(t, k));
@@ -67,13 +79,13 @@ struct MarkBorder {
       if (u != infinite) rim.add<Space>(u);
       // A rank's own ids ascend with their index.
       if ((u | v) >= 0 && site < min(patch.site_of[u], patch.site_of[v]))
-        left_out.add<Space>(triangle_of(edge));
+        left_out.add<Space>(patch.slot_of(triangle_of(edge)));
       edge = mesh.turn(edge);
     } while (edge != start);
   }
 };
 
-/// Also adds to `left_out` the ghosts, and each triangle whose smallest id is a border vertex.
+/// Also adds to `left_out` the slot of each triangle whose smallest id is a border vertex.
 template <class Space>
 Rim find_rim(const Space& exec, Patch patch, Surroundings surroundings, BitSet left_out,
              Scratch<Space>& scratch) {

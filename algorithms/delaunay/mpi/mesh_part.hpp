@@ -15,18 +15,18 @@ QUADRIGA_INLINE int smallest_corner(const Patch& patch, Index t) {
 
 struct Selection {
   Patch patch;
-  BitSet left_out;
+  BitSet left_out;           ///< Slots.
   Span<const Index> row_of;  ///< Each site's row of MeshPart::points; empty if that is its index.
 };
 
 template <class Space>
 Selection select_at_border(const Space& exec, Patch outer, Rim rim, Index owned,
                            Scratch<Space>& scratch) {
-  const BitSet left_out = take_empty_set(exec, outer.places(), scratch);
+  const BitSet left_out = take_empty_slots(exec, outer, scratch);
   for_each(
       "quadriga::mpi::delaunay::select", exec, outer.places(), KOKKOS_LAMBDA(Index t) {
-        if (outer.edges.is_ghost(t) || !rim.is_border(outer.site(t, smallest_corner(outer, t))))
-          left_out.add<Space>(t);
+        if (!outer.edges.is_ghost(t) && !rim.is_border(outer.site(t, smallest_corner(outer, t))))
+          left_out.add<Space>(outer.slot_of(t));
       });
   const auto row_of = take<Index>(scratch, outer.sites.size());
   for_each(
@@ -43,8 +43,10 @@ void write_selected(const Space& exec, Selection from, Index first_row,
   const auto rows = as_span(part.local_triangles);
   for_each(
       "quadriga::mpi::delaunay::triangles", exec, from.patch.places(), KOKKOS_LAMBDA(Index t) {
-        if (from.left_out.has(t)) return;
-        const std::int64_t row = first_row + t - from.left_out.count_below(t);
+        if (from.patch.edges.is_ghost(t)) return;
+        const Index slot = from.patch.slot_of(t);
+        if (from.left_out.has(slot)) return;
+        const std::int64_t row = first_row + slot - from.left_out.count_below(slot);
         const int first = smallest_corner(from.patch, t);
         QUADRIGA_UNROLL
         for (int k = 0; k < 3; ++k) {
@@ -69,9 +71,9 @@ void write_points(const Space& exec, PointSource points, Index first_row,
 template <class Space>
 void write_part(const Space& exec, Selection inner, Selection outer, Sites received,
                 mpi::MeshPart<Space>& part, Workspace<Space>& workspace) {
-  const Index from_inner = inner.patch.places() - count_members(exec, inner.left_out, workspace);
+  const Index from_inner = inner.patch.slots() - count_members(exec, inner.left_out, workspace);
   const Index count =
-      from_inner + outer.patch.places() - count_members(exec, outer.left_out, workspace);
+      from_inner + outer.patch.slots() - count_members(exec, outer.left_out, workspace);
   const Index owned = inner.patch.sites.size();
   part.storage.fit(exec, part.triangles, "quadriga::mpi::delaunay::triangles", count);
   part.storage.fit(exec, part.local_triangles, "quadriga::mpi::delaunay::local_triangles", count);

@@ -10,12 +10,16 @@ namespace quadriga::detail::delaunay {
 struct Patch {
   Sites sites;
   HalfEdges edges;
+  Outline outline;
   Span<const Index> site_of;     ///< By vertex.
   Span<const std::int64_t> ids;  ///< By vertex; empty if they follow from `site_of`.
 
   QUADRIGA_INLINE Index vertices() const { return static_cast<Index>(site_of.size); }
   /// Triangles and ghosts.
   QUADRIGA_INLINE Index places() const { return max(2 * vertices() - 2, 0); }
+  QUADRIGA_INLINE Index slots() const { return vertices() > 1 ? 2 * vertices() : 0; }
+  /// Not for a ghost.
+  QUADRIGA_INLINE Index slot_of(Index t) const { return triangle_of(edges.note(t).link); }
   QUADRIGA_INLINE Index site(Index t, int k) const {
     return site_of[edges.origin(half_edge(t, k))];
   }
@@ -27,14 +31,16 @@ struct Patch {
 /// The sites must have been checked. Blocks.
 template <class Space>
 Patch make_patch(const Space& exec, Sites sites, std::int64_t subsets, Scratch<Space>& scratch) {
-  const Triangulation whole = run_stages(exec, sites.points, subsets, scratch);
-  const Index vertices = whole.status ? read_back(exec, whole.status).distinct_points : 0;
+  const Plan plan = make_plan(sites.size(), subsets);
+  const Triangulation whole =
+      run_stages(exec, sites.points, plan, LentArrays::borrow(scratch, plan.points), scratch);
+  const Index vertices = whole.status.distinct_points;
   const auto site_of = whole.sorted.input_index.subspan(0, vertices);
   const auto ids = take<std::int64_t>(scratch, sites.sites ? vertices : 0);
   for_each(
       "quadriga::mpi::delaunay::ids", exec, ids.size,
       KOKKOS_LAMBDA(Index vertex) { ids[vertex] = sites.id(site_of[vertex]); });
-  return {sites, whole.edges, site_of, ids};
+  return {sites, whole.edges, whole.outline, site_of, ids};
 }
 
 }  // namespace quadriga::detail::delaunay

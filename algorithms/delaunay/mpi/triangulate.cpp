@@ -46,7 +46,7 @@ void build_part(const Space& exec, Ranks& ranks, PointSource points, mpi::MeshPa
       regions.shares[ranks.self()].box,
       to_space(exec, peers_by_distance(regions.shares, ranks.self()), scratch)};
   const Patch inner = make_patch(exec, regions.own, subsets, scratch);
-  const BitSet left_out = take_empty_set(exec, inner.places(), scratch);
+  const BitSet left_out = take_empty_slots(exec, inner, scratch);
   const Rim rim = find_rim(exec, inner, surroundings, left_out, scratch);
 
   const Span<Site> sites = exchange_borders(exec, ranks, rim, surroundings, scratch);

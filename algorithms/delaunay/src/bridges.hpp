@@ -2,6 +2,7 @@
 // pictured left and right of a vertical gap, whatever its real direction.
 #pragma once
 
+#include "budget.hpp"
 #include "half_edges.hpp"
 
 namespace quadriga::detail::delaunay {
@@ -22,23 +23,25 @@ struct Bridge {
 };
 
 /// The lower common tangent for `side` -1, the upper for 1.
-QUADRIGA_INLINE Bridge find_bridge(const HalfEdges& mesh, const Gap& gap, int side) {
+QUADRIGA_INLINE Bridge find_bridge(const HalfEdges& mesh, const Gap& gap, int side,
+                                   Budget& budget) {
   Bridge bridge{gap.left_near, gap.right_near};
   const auto is_beyond = [&](Index vertex) {
     return vertex != bridge.left && vertex != bridge.right &&
            orientation(mesh.points[bridge.left], mesh.points[bridge.right], mesh.points[vertex]) ==
                side;
   };
-  for (;;) {
+  while (budget.spend()) {
     const Corner left = mesh.corners[bridge.left], right = mesh.corners[bridge.right];
     if (const Index vertex = side < 0 ? left.previous : left.next; is_beyond(vertex)) {
       bridge.left = vertex;
     } else if (const Index other = side < 0 ? right.next : right.previous; is_beyond(other)) {
       bridge.right = other;
     } else {
-      return bridge;
+      break;
     }
   }
+  return bridge;
 }
 
 QUADRIGA_INLINE void link_corner(const HalfEdges& mesh, Index from, Index to) {
@@ -69,8 +72,8 @@ QUADRIGA_INLINE void join_ghosts(const HalfEdges& mesh, Index arriving, Index ar
 }
 
 /// Makes the merged hull. The twins of the bridges themselves are the seam's to set.
-QUADRIGA_INLINE void build_bridges(const HalfEdges& mesh, const Gap& gap, Bridge lower) {
-  const Bridge upper = find_bridge(mesh, gap, 1);
+QUADRIGA_INLINE void build_bridges(const HalfEdges& mesh, const Gap& gap, Bridge lower,
+                                   Bridge upper) {
   const Index below = lower_ghost(gap.middle), above = upper_ghost(gap.middle);
   const auto name_ghost = [&](Index ghost, Index from, Index to) {
     mesh.at(half_edge(ghost, 0)).origin = from;

@@ -58,60 +58,24 @@ QUADRIGA_INLINE bool turn_to_conflict(const HalfEdges& mesh, Index& edge, Index 
   return true;
 }
 
-/// Whether the circles through the zipper's cross edge that are empty of the left part include one
-/// that is empty of the right. Its banks must stand on triangles in conflict with the other end.
-QUADRIGA_INLINE bool is_delaunay(const HalfEdges& mesh, const Zipper& zipper) {
-  const Index a = zipper.left.pivot, b = zipper.right.pivot;
-  QUADRIGA_NO_UNROLL
-  for (int side = 0; side < 2; ++side) {
-    Bank ahead = side ? zipper.left : zipper.right, behind = side ? zipper.right : zipper.left;
-    behind = {!behind.is_left, behind.pivot,
-              behind.is_left ? previous(behind.edge) : next(behind.edge)};
-    for (int visits = 0; visits <= cut_budget; ++visits) {
-      if (mesh.in_conflict(ahead.edge, behind.pivot)) {
-        ahead.turn(mesh);
-      } else if (mesh.in_conflict(behind.edge, ahead.pivot)) {
-        behind.turn(mesh);
-      } else {
-        break;
-      }
-      if (visits == cut_budget) return false;
-    }
-    const Index above = ahead.candidate(mesh), below = behind.candidate(mesh);
-    if (above != infinite && below != infinite && mesh.in_conflict(a, b, above, below))
-      return false;
-  }
-  return true;
-}
-
 /// Two half-edges, one in each part of a merge, that leave the ends of a likely cross edge.
 struct Guess {
   Index middle = none;
   Index one = none, other = none;
-  bool is_spoke = false;  ///< To be taken as it is, or not at all.
 };
-
-/// Where one line of points reaches past another, the other's last point fans out to all of them,
-/// and is an end of a bridge. This guesses the spoke to a point near `vertex`.
-QUADRIGA_INLINE Guess guess_spoke(const HalfEdges& mesh, const Gap& gap, Index vertex, int side) {
-  const Bridge bridge = find_bridge(mesh, gap, side);
-  const Index hub = mesh.corners[vertex < gap.middle ? bridge.right : bridge.left].to_infinity;
-  if (hub == none) return {};
-  return {gap.middle, edge_near(mesh, vertex), next(mesh.twin(hub)), true};
-}
 
 /// Tries to start a piece at a guess. It claims the new triangle under it by giving that a note; of
 /// several cuts at one triangle, one wins.
 template <class Space>
 QUADRIGA_INLINE bool try_cut(const HalfEdges& mesh, Guess guess, Piece& piece) {
   Index left = guess.one, right = guess.other;
-  if (!guess.is_spoke && !shrink_to_cross_edge(mesh, left, right)) return false;
+  if (!shrink_to_cross_edge(mesh, left, right)) return false;
   if (mesh.origin(left) >= guess.middle) exchange_values(left, right);
   const Index a = mesh.origin(left), b = mesh.origin(right);
   if (!turn_to_conflict(mesh, left, b) || !turn_to_conflict(mesh, right, a)) return false;
   Zipper zipper{{true, a, left}, {false, b, previous(right)}};
-  if (guess.is_spoke && !is_delaunay(mesh, zipper)) return false;
-  const Step step = advance(mesh, zipper);
+  Budget budget{cut_budget};
+  const Step step = advance(mesh, zipper, budget);
   if (step.corner == none) return false;
   const Index triangle = triangle_of(step.corner);
   piece = {zipper, upper_edge(triangle, step.on_left), step.corner};

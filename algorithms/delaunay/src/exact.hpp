@@ -63,6 +63,35 @@ class CommonGrid {
   bool all_fitted_ = true;
 };
 
+/// high + low, in about twice a double's precision. A sum of products of up to four exact
+/// differences is right within `precision` times the sum of their magnitudes, plus `underflow`.
+struct DoubleWord {
+  static constexpr double precision = 0x1p-96, underflow = 0x1p-1020;
+
+  double high, low;
+
+  QUADRIGA_INLINE static DoubleWord difference(double a, double b) {
+    return {a - b, subtraction_error(a, b)};
+  }
+
+  QUADRIGA_INLINE DoubleWord operator-(DoubleWord other) const {
+    return {high - other.high, subtraction_error(high, other.high) + (low - other.low)};
+  }
+  QUADRIGA_INLINE DoubleWord operator+(DoubleWord other) const {
+    return *this - DoubleWord{-other.high, -other.low};
+  }
+  QUADRIGA_INLINE DoubleWord operator*(DoubleWord other) const {
+    const double product = high * other.high;
+    return {product, fma(high, other.low, fma(low, other.high, fma(high, other.high, -product)))};
+  }
+
+  /// 0 if it is in doubt.
+  QUADRIGA_INLINE int sure_sign(double permanent) const {
+    const double value = high + low, error = fma(precision, permanent, underflow);
+    return (value > error) - (value < -error);
+  }
+};
+
 /// A sum of products of 125-bit numbers: high * 2^128 + low.
 struct Sum256 {
   Int128 high = 0;
@@ -133,12 +162,35 @@ class WideSum {
 QUADRIGA_INLINE double reach(Point a, Point b) { return max(fabs(a.x - b.x), fabs(a.y - b.y)); }
 
 QUADRIGA_COLD int wide_orientation(Point a, Point b, Point c) {
+  const DoubleWord left = DoubleWord::difference(a.x, c.x) * DoubleWord::difference(b.y, c.y);
+  const DoubleWord right = DoubleWord::difference(a.y, c.y) * DoubleWord::difference(b.x, c.x);
+  if (const int sign = (left - right).sure_sign(fabs(left.high) + fabs(right.high)); sign != 0)
+    return sign;
+
   const Point p[3] = {a, b, c};
   WideSum<2> sum;
   QUADRIGA_NO_UNROLL
   for (int term = 0; term < 6; ++term)
     sum.add_product({p[term / 2].x, p[(term / 2 + 1 + term % 2) % 3].y}, term % 2 == 1);
   return sum.sign();
+}
+
+/// 0 if it is in doubt.
+QUADRIGA_COLD int sure_in_circle(Point a, Point b, Point c, Point d) {
+  const DoubleWord x[3] = {DoubleWord::difference(a.x, d.x), DoubleWord::difference(b.x, d.x),
+                           DoubleWord::difference(c.x, d.x)};
+  const DoubleWord y[3] = {DoubleWord::difference(a.y, d.y), DoubleWord::difference(b.y, d.y),
+                           DoubleWord::difference(c.y, d.y)};
+  DoubleWord sum{0, 0};
+  double permanent = 0;
+  QUADRIGA_UNROLL
+  for (int i = 0; i < 3; ++i) {
+    const int j = (i + 1) % 3, k = (i + 2) % 3;
+    const DoubleWord height = x[i] * x[i] + y[i] * y[i], left = x[j] * y[k], right = y[j] * x[k];
+    sum = sum + height * (left - right);
+    permanent += height.high * (fabs(left.high) + fabs(right.high));
+  }
+  return sum.sure_sign(permanent);
 }
 
 /// Expands the 4 x 4 determinant along its column of squared lengths.
@@ -156,17 +208,6 @@ QUADRIGA_COLD int wide_in_circle(Point a, Point b, Point c, Point d) {
   return sum.sign();
 }
 
-/// The sign of (a.x + slope a.y) - (b.x + slope b.y).
-QUADRIGA_COLD int compare_along(Point a, Point b, double slope) {
-  WideSum<2> sum;
-  QUADRIGA_NO_UNROLL
-  for (int term = 0; term < 4; ++term) {
-    const Point p = term < 2 ? a : b;
-    sum.add_product({term % 2 ? slope : 1, term % 2 ? p.y : p.x}, term >= 2);
-  }
-  return sum.sign();
-}
-
 QUADRIGA_COLD int orientation(const Point& a, const Point& b, const Point& c) {
   CommonGrid grid(max(reach(a, c), reach(b, c)));
   const Int128 left = Int128{grid.difference(a.x, c.x)} * grid.difference(b.y, c.y);
@@ -180,7 +221,10 @@ QUADRIGA_INLINE int in_circle(Point a, Point b, Point c, Point d) {
                              grid.difference(c.x, d.x)};
   const std::int64_t y[3] = {grid.difference(a.y, d.y), grid.difference(b.y, d.y),
                              grid.difference(c.y, d.y)};
-  if (!grid.all_fitted()) return wide_in_circle(a, b, c, d);
+  if (!grid.all_fitted()) {
+    const int sign = sure_in_circle(a, b, c, d);
+    return sign != 0 ? sign : wide_in_circle(a, b, c, d);
+  }
   Sum256 sum;
   QUADRIGA_UNROLL
   for (int i = 0; i < 3; ++i) {

@@ -1,97 +1,76 @@
 // From half-edges to the Mesh: ghosts are dropped and vertices get their input indices back.
 #pragma once
 
-#include <quadriga/detail/bit_set.hpp>
-#include "half_edges.hpp"
-#include "layout.hpp"
+#include "slots.hpp"
 
 namespace quadriga::detail::delaunay {
 
-QUADRIGA_INLINE Index used_places(const Status& status) { return 2 * status.distinct_points - 2; }
+/// The rows of the Mesh that is being written.
+struct Rows {
+  Span<Index> triangles, neighbours;
+};
 
-/// Finds the ghosts among the places of the triangles, and completes the status.
-template <class Shape, class Space>
-void find_ghosts(const Space& exec, HalfEdges mesh, Status* status, BitSet ghosts,
-                 Workspace<Space>& workspace) {
-  const char* const label = "quadriga::delaunay::extract::ghosts";
-  const auto is_ghost = KOKKOS_LAMBDA(Index t) {
-    return t < used_places(*status) && mesh.is_ghost(t);
-  };
-  const auto walk = KOKKOS_LAMBDA(Index) {
-    Index edge = status->hull_start;
-    while (edge != none && ghosts.add<OneThread>(triangle_of(edge))) edge = mesh.twin(next(edge));
-  };
-  if constexpr (Shape::walks_hull) {
-    fill(label, exec, ghosts.words, 0);
-    for_each(label, exec, 1, walk);
-    number(exec, ghosts, workspace);
-  } else {
-    mark(label, exec, ghosts, static_cast<Index>(mesh.triangles.size), is_ghost);
-    exclusive_scan(exec, ghosts.before_word, workspace);
+/// Each triangle's `link` says where it goes and which corner is first; row_of(where) is its row.
+template <class RowOf>
+struct WriteTriangles {
+  HalfEdges mesh;
+  Span<const Index> input_index;
+  Rows rows;
+  RowOf row_of;
+
+  QUADRIGA_INLINE void operator()(Index t) const {
+    // A quarter of the neighbours are in other zones, far off in memory.
+    constexpr Index lead = 16;
+    for (int k = 0; k < 3 && t + lead < mesh.triangles.size; ++k)
+      prefetch(mesh.triangles.data + triangle_of(mesh.twin(half_edge(t + lead, k))));
+    const Index link = mesh.note(t).link;
+    if (link == none) return;
+    const std::int64_t row = row_of(triangle_of(link));
+    const Index first = half_edge(t, corner_of(link));
+    const HalfEdge edges[3] = {mesh.at(first), mesh.at(next(first)), mesh.at(previous(first))};
+    QUADRIGA_UNROLL
+    for (int k = 0; k < 3; ++k) {
+      const Index across = mesh.note(triangle_of(edges[(k + 1) % 3].twin)).link;
+      rows.triangles[3 * row + k] = input_index[edges[k].origin];
+      rows.neighbours[3 * row + k] = across == none ? -1 : row_of(triangle_of(across));
+    }
   }
-  for_each(
-      "quadriga::delaunay::extract::count", exec, 1,
-      KOKKOS_LAMBDA(Index) { status->triangles = used_places(*status) - *ghosts.size(); });
-}
+};
 
-template <class Space>
-void write_triangles(const Space& exec, HalfEdges mesh, Index places, BitSet ghosts,
-                     Span<const Index> input_index, Span<Index> triangles, Span<Index> neighbours) {
-  for_each(
-      "quadriga::delaunay::extract::triangles", exec, places, KOKKOS_LAMBDA(Index t) {
-        if (ghosts.has(t)) return;
-        const Index row = t - ghosts.count_below(t);
-        const Triangle triangle = mesh.triangles[t];
-        QUADRIGA_UNROLL
-        for (int k = 0; k < 3; ++k) {
-          const Index across = triangle_of(triangle.edges[(k + 1) % 3].twin);
-          triangles[3 * row + k] = input_index[triangle.edges[k].origin];
-          neighbours[3 * row + k] = ghosts.has(across) ? -1 : across - ghosts.count_below(across);
-        }
-      });
-}
+struct RowOfSlot {
+  Outline outline;
 
-template <class Space>
-void walk_hull(const Space& exec, HalfEdges mesh, Index start, Span<const Index> input_index,
-               Span<Index> hull) {
-  for_each(
-      "quadriga::delaunay::extract::hull", exec, 1, KOKKOS_LAMBDA(Index) {
-        if (start == none) {
-          hull[0] = input_index[0];
-          return;
-        }
-        for (Index i = 0, edge = start; i < hull.size; ++i, edge = mesh.twin(next(edge)))
-          hull[i] = input_index[mesh.origin(edge)];
-      });
-}
+  QUADRIGA_INLINE Index operator()(Index slot) const { return outline.row_of(slot); }
+};
 
-/// Orders a long hull by pointer doubling: round r places the second 2^r vertices from the first.
-/// Each ghost keeps its jump in its note, in `link` and `edge` by turns.
+/// Vertices ascend with their zone and then with x, and an arc is monotone in both. So a vertex's
+/// place on the hull follows from counts, and no thread walks along it.
 template <class Space>
-void rank_hull(const Space& exec, HalfEdges mesh, Index places, BitSet ghosts, Index start,
-               Span<const Index> input_index, Span<Index> hull) {
-  for (Index placed = 0, round = 0; placed < hull.size; placed = max(2 * placed, 1), ++round) {
-    for_each(
-        "quadriga::delaunay::extract::hull_round", exec, places, KOKKOS_LAMBDA(Index t) {
-          const auto jump = [&](Index ghost, int turn) -> Index& {
-            return turn % 2 ? mesh.note(ghost).link : mesh.note(ghost).edge;
-          };
-          if (round == 0 && t == 0) hull[0] = start;
-          if (t < placed && t + placed < hull.size)
-            hull[t + placed] = jump(triangle_of(hull[t]), round - 1);
-          if (!ghosts.has(t)) return;
-          if (round == 0) {
-            Index edge = half_edge(t, 0);
-            while (mesh.origin(edge) != infinite) edge = next(edge);
-            jump(t, 0) = mesh.twin(edge);
-          } else {
-            jump(t, round) = jump(triangle_of(jump(t, round - 1)), round - 1);
+void write_hull(const Space& exec, Outline outline, Layout layout, Span<const Index> input_index,
+                Span<Index> hull) {
+  const BitSet set = outline.set;
+  const Index first_word = outline.start_of(0) / BitSet::word_bits;
+  for_each(
+      "quadriga::delaunay::extract::hull", exec, set.words.size - first_word,
+      KOKKOS_LAMBDA(Index i) {
+        if (hull.size == 1 && i == 0) hull[0] = input_index[0];
+        const Index word = first_word + i;
+        for (std::uint32_t bits = set.words[word]; bits != 0; bits &= bits - 1) {
+          const Index member = word * BitSet::word_bits + lowest_bit(bits);
+          const Index arc = member / outline.points - 2, vertex = member % outline.points;
+          if (arc < 0) continue;
+          const auto before = [&](Index v) { return set.count_below(outline.start_of(arc) + v); };
+          Index place = before(vertex);
+          if (arc == lower_left || arc == upper_right) {  // x runs against the zones
+            const Zone* const zone = &layout.zones[layout.zone_of_point(vertex)];
+            place = before(zone[0].begin) + before(zone[1].begin) - 1 - place;
           }
-        });
-  }
-  for_each(
-      "quadriga::delaunay::extract::hull", exec, hull.size,
-      KOKKOS_LAMBDA(Index i) { hull[i] = input_index[mesh.origin(hull[i])]; });
+          if (arc == lower_left || arc == upper_left)  // downwards
+            place = before(0) + before(outline.points) - 1 - place;
+          place -= set.count_below(outline.start_of(0));
+          if (place < hull.size) hull[place] = input_index[vertex];  // a line has no way back
+        }
+      });
 }
 
 }  // namespace quadriga::detail::delaunay

@@ -17,8 +17,8 @@ inline constexpr Index none = -1;
 QUADRIGA_INLINE Index half_edge(Index triangle, int corner) { return 4 * triangle + corner; }
 QUADRIGA_INLINE Index triangle_of(Index edge) { return edge >> 2; }
 QUADRIGA_INLINE int corner_of(Index edge) { return edge & 3; }
-QUADRIGA_INLINE Index next(Index edge) { return corner_of(edge) == 2 ? edge - 2 : edge + 1; }
-QUADRIGA_INLINE Index previous(Index edge) { return corner_of(edge) == 0 ? edge + 2 : edge - 1; }
+QUADRIGA_INLINE Index next(Index edge) { return edge + 1 - 3 * (edge >> 1 & 1); }
+QUADRIGA_INLINE Index previous(Index edge) { return edge - 1 + 3 * (corner_of(edge) == 0); }
 
 struct alignas(8) HalfEdge {
   Index origin;
@@ -34,7 +34,10 @@ struct alignas(8) Note {
 
 struct alignas(32) Triangle {
   HalfEdge edges[3];
-  Note note;
+  union {
+    Note note;
+    std::uint64_t claim;  ///< During incremental insertion: see rounds.hpp and territories.hpp.
+  };
 };
 
 /// A strictly convex corner of a part's hull. Tangents are sought along these, so that long
@@ -59,6 +62,14 @@ struct HalfEdges {
   QUADRIGA_INLINE Index twin(Index edge) const { return at(edge).twin; }
   QUADRIGA_INLINE Note& note(Index triangle) const { return triangles[triangle].note; }
 
+  QUADRIGA_INLINE std::uint64_t& claim(Index triangle) const { return triangles[triangle].claim; }
+
+  /// A half-edge of the triangle that does not touch `infinite`.
+  QUADRIGA_INLINE Index finite_edge(Index triangle) const {
+    const HalfEdge* const edges = triangles[triangle].edges;
+    return half_edge(triangle, (edges[0].origin == infinite) + 2 * (edges[1].origin == infinite));
+  }
+
   QUADRIGA_INLINE bool is_ghost(Index triangle) const {
     const HalfEdge* const edges = triangles[triangle].edges;
     return (edges[0].origin | edges[1].origin | edges[2].origin) < 0;
@@ -70,7 +81,7 @@ struct HalfEdges {
   }
 
   QUADRIGA_INLINE void set(Index triangle, HalfEdge first, HalfEdge second, HalfEdge third) const {
-    triangles[triangle] = {{first, second, third}, {none, none}};
+    triangles[triangle] = {{first, second, third}, {{none, none}}};
   }
 
   /// The next half-edge counter-clockwise around the origin of `edge`.

@@ -8,23 +8,35 @@
 namespace quadriga::detail::delaunay {
 
 struct Interpolator {
-  Locator locator;
+  MeshSource mesh;
+  MeshBounds bounds;
   ArrayRef<1> values;
   double outside;
   double roundoff;     ///< Of the coarser type, among the points' and the queries'.
   double query_error;  ///< What a raster's origin adds to the rounding of a query.
 
-  QUADRIGA_INLINE double operator()(Point p) const {
-    const MeshSource& mesh = locator.mesh;
-    const Location found = locator(p);
-    if (found.triangle < 0) return found.exit < 0 ? outside : beside_hull(found.exit, p);
-    if (const int k = flat_corner(mesh, locator.bounds, found.triangle); k >= 0)
-      return on_edge(3 * found.triangle + k, p);
+  QUADRIGA_INLINE double operator()(Point p, Location found) const {
+    if (found.triangle >= 0) return in_triangle(found.triangle, p);
+    const Index edge = found.exit < 0 ? -1 : edge_beside(found.exit, p);
+    return edge < 0 ? outside : on_edge(edge, p);
+  }
+
+  QUADRIGA_INLINE double in_triangle(Index t, Point p) const {
+    const Face face(mesh, t);
+    if (const int k = flat_corner(face, bounds); k >= 0) return on_edge(3 * t + k, p);
+    const Weights weights = weights_in(face, p);
     double value = 0;
     QUADRIGA_UNROLL
-    for (int k = 0; k < 3; ++k)
-      value = add(value, found.weights[k], mesh.vertex(found.triangle, k));
+    for (int k = 0; k < 3; ++k) value = add(value, weights.of[k], mesh.vertex(t, k));
     return value;
+  }
+
+  /// No less than edge_beside allows for any edge of the triangle.
+  QUADRIGA_INLINE double most_reach(const Face& face) const {
+    const double size = 2 * max(max(magnitude(face.b - face.a), magnitude(face.c - face.b)),
+                                magnitude(face.a - face.c));
+    return 2 * (query_error +
+                min(rounding_distance(bounds, face.a, 4 * size, roundoff), most_of_spacing * size));
   }
 
   // From here on, edge 3t + k is the one opposite corner k of triangle t.
@@ -36,14 +48,14 @@ struct Interpolator {
 
   /// Where p falls along the edge, from 0 at its start to 1 at its end.
   QUADRIGA_INLINE double share(Index edge, Point p) const {
-    const Point along = edge_vector(locator.mesh, edge / 3, edge % 3);
-    return dot(p - locator.mesh.point(edge / 3, edge % 3 + 1), along) / dot(along, along);
+    const Face face(mesh, edge / 3, edge % 3);
+    const Point along = face.c - face.b;
+    return dot(p - face.b, along) / dot(along, along);
   }
 
   /// Goes inwards through the slivers behind `edge`, to ever shorter edges.
   QUADRIGA_COLD double on_edge(Index edge, Point p) const {
-    const MeshSource& mesh = locator.mesh;
-    while (flat_corner(mesh, locator.bounds, edge / 3) == edge % 3) {
+    while (flat_corner(Face(mesh, edge / 3), bounds) == edge % 3) {
       const Index t = edge / 3;
       const int k = (edge + (share(edge, p) < share(edge, mesh.point(t, edge % 3)) ? 2 : 1)) % 3;
       const Index inner = mesh.across(t, k);
@@ -60,7 +72,6 @@ struct Interpolator {
 
   /// The hull edge after `edge`, or the one before it.
   QUADRIGA_INLINE Index along_hull(Index edge, bool forwards) const {
-    const MeshSource& mesh = locator.mesh;
     const Index pivot = mesh.vertex(edge / 3, edge % 3 + (forwards ? 2 : 1));
     for (Index t = edge / 3;;) {
       const int k = (mesh.position_of(pivot, t) + (forwards ? 2 : 1)) % 3;
@@ -69,24 +80,34 @@ struct Interpolator {
     }
   }
 
-  /// `edge` faces p, but along a straight stretch of the hull it need not be the nearest.
-  QUADRIGA_COLD double beside_hull(Index edge, Point p) const {
-    const MeshSource& mesh = locator.mesh;
+  /// The hull edge that p is within rounding of, or -1. `edge` faces p, but along a straight
+  /// stretch of the hull it need not be the nearest.
+  QUADRIGA_COLD Index edge_beside(Index edge, Point p) const {
     const bool forwards = share(edge, p) > 1;
     for (Index steps = 0; steps < mesh.hull.size; ++steps, edge = along_hull(edge, forwards)) {
       const Point a = mesh.point(edge / 3, edge % 3 + 1), b = mesh.point(edge / 3, edge % 3 + 2);
       const double size = max(length(b - a), length(mesh.point(edge / 3, edge % 3) - a));
       const double reach =
           query_error +
-          min(rounding_distance(locator.bounds, p, shortest_length(mesh, edge / 3), roundoff),
+          min(rounding_distance(bounds, p, Face(mesh, edge / 3).shortest_length(), roundoff),
               most_of_spacing * size);
       if (doubled_area(b, a, p) > reach * length(b - a)) break;
       const double place = share(edge, p);
       const Point end = place > 1 ? b : a;
-      if ((place >= 0 && place <= 1) || length(p - end) <= reach) return on_edge(edge, p);
+      if ((place >= 0 && place <= 1) || length(p - end) <= reach) return edge;
       if ((place > 1) != forwards) break;  // beyond a corner
     }
-    return outside;
+    return -1;
+  }
+};
+
+struct WriteValue {
+  Interpolator value_at;
+  Strided<double, 1> result;
+
+  QUADRIGA_INLINE void expect(std::int64_t q) const { prefetch(&result(q)); }
+  QUADRIGA_INLINE void operator()(std::int64_t q, Point p, Location found) const {
+    result(q) = value_at(p, found);
   }
 };
 
@@ -111,31 +132,13 @@ void interpolate(const Space& exec, MeshSource mesh, ArrayRef<1> values, PointSo
          " queries");
   require_disjoint("result", result, "queries", queries.coordinates);
   Scratch scratch(exec, workspace);
-  const Interpolator value_at{make_locator(exec, mesh, queries.size(), scratch), values, outside,
-                              max(roundoff_of(mesh.points), roundoff_of(queries)), 0};
-  for_each<std::int64_t>(
-      "quadriga::delaunay::interpolate", exec, queries.size(),
-      KOKKOS_LAMBDA(std::int64_t q) { result(q) = value_at(queries[q]); });
-}
-
-template <class Space>
-void rasterize(const Space& exec, MeshSource mesh, ArrayRef<1> values, RasterGrid grid,
-               Strided<double, 2> result, double outside, Workspace<Space>& workspace) {
-  const Call call(exec, "quadriga::delaunay::interpolate");
-  check_arrays(mesh, values, result);
-  if (!std::isfinite(grid.x + grid.y + grid.step_x + grid.step_y))
-    fail(bad_argument, "grid: origin (", grid.x, ", ", grid.y, ") and steps (", grid.step_x, ", ",
-         grid.step_y, ") must be finite");
-  const std::int64_t columns = result.extent[1], count = result.extent[0] * columns;
-  Scratch scratch(exec, workspace);
-  const Interpolator value_at{make_locator(exec, mesh, count, scratch), values, outside,
-                              roundoff_of(mesh.points),
-                              4 * unit_roundoff * magnitude({grid.x, grid.y})};
-  for_each<std::int64_t>(
-      "quadriga::delaunay::interpolate", exec, count, KOKKOS_LAMBDA(std::int64_t i) {
-        const std::int64_t row = i / columns, column = i % columns;
-        result(row, column) = value_at({grid.x + column * grid.step_x, grid.y + row * grid.step_y});
-      });
+  const Interpolator value_at{mesh,
+                              measure_bounds(exec, mesh, scratch),
+                              values,
+                              outside,
+                              max(roundoff_of(mesh.points), roundoff_of(queries)),
+                              0};
+  locate_each(exec, mesh, value_at.bounds, queries, WriteValue{value_at, result}, workspace);
 }
 
 }  // namespace quadriga::detail::delaunay

@@ -20,12 +20,19 @@ struct Subset {
 
 /// Hull corners from which a merge can start. Those of a merged part stand at its first subset.
 struct Extremes {
-  Index lowest, highest;  ///< Across the zones.
-  Index least;            ///< In (x, y) order.
+  Index lowest, highest;  ///< In (y, x) order.
 };
 
+QUADRIGA_INLINE Extremes widen(Extremes a, Extremes b, Span<const Point> points) {
+  const auto below = [&](Index u, Index v) {
+    return Point{points[u].y, points[u].x} < Point{points[v].y, points[v].x};
+  };
+  return {below(b.lowest, a.lowest) ? b.lowest : a.lowest,
+          below(a.highest, b.highest) ? b.highest : a.highest};
+}
+
 struct Layout {
-  const Status* status;
+  Status* status;
   Span<Zone> zones;  ///< None is empty, and one more ends the last.
   Span<Subset> subsets;
   Span<Extremes> extremes;
@@ -35,29 +42,24 @@ struct Layout {
     return zones[subsets[s].zone + 1].first_subset;
   }
 
-  QUADRIGA_INLINE Extremes widen(Extremes a, Extremes b, Span<const Point> points) const {
-    const bool on_lines = status->frame.on_lines;
-    const auto below = [&](Index u, Index v) {
-      return on_lines ? u < v : Point{points[u].y, points[u].x} < Point{points[v].y, points[v].x};
-    };
-    return {below(b.lowest, a.lowest) ? b.lowest : a.lowest,
-            below(a.highest, b.highest) ? b.highest : a.highest,
-            points[b.least] < points[a.least] ? b.least : a.least};
+  QUADRIGA_INLINE Index zone_of_point(Index vertex) const {
+    return partition_point(0, status->zones, [&](Index z) { return zones[z + 1].begin <= vertex; });
   }
 };
 
 template <class Space>
-void lay_out_subsets(const Space& exec, Plan plan, Span<const Index> zone_begin, Status* status,
-                     Layout layout) {
+void lay_out_subsets(const Space& exec, Plan plan, Span<const Index> zone_begin, Layout layout) {
+  Status* const status = layout.status;
   for_each(
       "quadriga::delaunay::partition::zones", exec, 1, KOKKOS_LAMBDA(Index) {
+        if (status->is_stopped()) return;
         const Index* QUADRIGA_RESTRICT const begins = zone_begin.data;
         Index zones = 0, subsets = 0;
         for (Index zone = 0; zone <= status->borders; ++zone) {
           const Index size = begins[zone + 1] - begins[zone];
           if (size == 0) continue;
           layout.zones[zones++] = {begins[zone], subsets};
-          subsets += max((size + plan.subset_size / 2) / plan.subset_size, 1);
+          subsets += divide_up(size, plan.subset_size);
         }
         layout.zones[zones] = {begins[status->borders + 1], subsets};
         status->zones = zones;

@@ -1,121 +1,124 @@
-// Jump and walk: a query jumps to a sampled triangle near it in Morton order, then crosses edges
-// that face it. In a Delaunay triangulation such a walk cannot cycle.
+// The queries are taken along Morton's curve, in runs. A run stops at a query whose walk is too
+// long, and is taken up again in the next of three passes:
+//
+// 1. with a few steps for each query, which is enough among triangles of ordinary shape;
+// 2. with as many as would, for all that are left, cost as much as the skip lists;
+// 3. with the skip lists.
 #pragma once
 
+#include <quadriga/backends/atomics.hpp>
 #include <quadriga/delaunay/locate.hpp>
 #include <quadriga/detail/call.hpp>
-#include <quadriga/detail/sort.hpp>
 
-#include "measures.hpp"
+#include "locator.hpp"
 
 namespace quadriga::detail::delaunay {
 
-QUADRIGA_INLINE Point centroid(const MeshSource& mesh, Index t) {
-  const Point a = mesh.point(t, 0), b = mesh.point(t, 1), c = mesh.point(t, 2);
-  return {(a.x + b.x + c.x) / 3, (a.y + b.y + c.y) / 3};
-}
-
-struct Location {
-  Index triangle = -1;
-  Index exit = -1;  ///< Outside: 3t + k, for a hull edge that faces the query.
-  double weights[3] = {};
+struct Weights {
+  double of[3] = {};
 };
 
-struct Locator {
-  static constexpr int key_bits = 27;  // for each axis
+/// The barycentric coordinates of a point in the triangle.
+QUADRIGA_INLINE Weights weights_in(const Face& face, Point p) {
+  const double a = max(doubled_area(p, face.b, face.c), 0.0),
+               b = max(doubled_area(p, face.c, face.a), 0.0),
+               c = max(doubled_area(p, face.a, face.b), 0.0), sum = a + b + c;
+  return sum > 0 ? Weights{{a / sum, b / sum, c / sum}} : Weights{{1.0 / 3, 1.0 / 3, 1.0 / 3}};
+}
 
+template <class Space, class Answer>
+struct QueryBatch {
+  using Shape = ShapeOf<Space>;
+  static constexpr Index run = Shape::queries_per_thread;
+
+  Locator locator;
+  PointSource queries;
+  Answer answer;
+  std::int64_t first;
+  Span<const Index> order;
+  Span<Index> cursors;  ///< By run.
+  Span<Index> left;     ///< The number of queries after each pass.
+
+  QUADRIGA_INLINE Index steps_in(int pass) const {
+    if (pass != 1) return pass == 0 ? Shape::ordinary_walk : max_index;
+    return min(locator.mesh.triangle_count() / left[0] * 2, Shape::longest_walk);
+  }
+
+  template <class Shortcuts>
+  void walk(const Space& exec, int pass, Shortcuts shortcuts) const {
+    const QueryBatch self = *this;
+    for_each_task(
+        "quadriga::delaunay::locate::walk", exec, cursors.size, KOKKOS_LAMBDA(Index part) {
+          constexpr Index lead = 8;
+          if (pass > 0 && self.left[pass - 1] == 0) return;
+          const Index steps = self.steps_in(pass),
+                      end = min((part + 1) * run, static_cast<Index>(self.order.size));
+          Index i = pass == 0 ? part * run : self.cursors[part];
+          QUADRIGA_NO_UNROLL
+          for (Index last = -1; i < end; ++i) {
+            const std::int64_t q = self.first + self.order[i],
+                               soon = self.first + self.order[min(i + lead, end - 1)];
+            prefetch(self.queries.address(soon)), self.answer.expect(soon);
+            const Point p = flush_tiny(self.queries[q]);
+            const Location found = self.locator(p, last, steps, shortcuts);
+            if (!found.is_settled) break;
+            self.answer(q, p, found);
+          }
+          self.cursors[part] = i;
+          if (i < end) Atomic<Space>::add(&self.left[pass], end - i);
+        });
+  }
+};
+
+/// Calls answer(q, point, location) for each query, after answer.expect(q).
+template <class Space, class Answer>
+void locate_each(const Space& exec, MeshSource mesh, MeshBounds bounds, PointSource queries,
+                 const Answer& answer, Workspace<Space>& workspace) {
+  using Batch = QueryBatch<Space, Answer>;
+  constexpr std::int64_t most_at_once = 1 << 26;
+  Scratch scratch(exec, workspace);
+  const Locator locator = make_locator(exec, mesh, bounds, queries.size(), scratch);
+  const Skips skips(mesh, scratch);
+  const auto left = take<Index>(scratch, 3);
+  for (std::int64_t first = 0; first < queries.size(); first += most_at_once) {
+    const auto count = static_cast<Index>(min(queries.size() - first, most_at_once));
+    Scratch meanwhile(exec, workspace);
+    auto order = take_key_values<std::uint32_t>(meanwhile, count),
+         spare = take_key_values<std::uint32_t>(meanwhile, count);
+    for_each(
+        "quadriga::delaunay::locate::keys", exec, count, KOKKOS_LAMBDA(Index i) {
+          const Point p = queries[first + i];
+          order.keys[i] = mesh.triangles.size == 0
+                              ? 0
+                              : static_cast<std::uint32_t>(locator.curve.place_of<16>(p));
+          order.values[i] = i;
+          if (i == 0) left[0] = left[1] = left[2] = 0;
+        });
+    sort_pairs(exec, order, spare, 0, 32, workspace);
+    const Batch batch{locator, queries,      answer,
+                      first,   order.values, spare.values.subspan(0, divide_up(count, Batch::run)),
+                      left};
+    batch.walk(exec, 0, NoSkips());
+    batch.walk(exec, 1, NoSkips());
+    skips.build(exec, left.data + 1);
+    batch.walk(exec, 2, skips);
+  }
+}
+
+struct WriteLocation {
   MeshSource mesh;
-  MeshBounds bounds;
-  KeyValues<std::uint64_t> samples;
+  Span<Index> triangles;
+  Span<double> weights;
 
-  QUADRIGA_INLINE std::uint64_t morton_key(Point p) const {
-    return morton_code<key_bits>(*bounds, {p.x, p.y});
+  QUADRIGA_INLINE void expect(std::int64_t q) const {
+    prefetch(&triangles[q]), prefetch(&weights[3 * q + 1]);
   }
-
-  /// The curve has leaps, so the nearest of a few neighbours on it is taken.
-  QUADRIGA_INLINE Index jump(Point p) const {
-    const std::uint64_t key = morton_key(p);
-    const auto count = static_cast<Index>(samples.keys.size);
-    const Index place = partition_point(0, count, [&](Index i) { return samples.keys[i] < key; });
-    Index best = -1;
-    double least = HUGE_VAL;
-    for (Index i = max(place - 2, 0); i < min(place + 2, count); ++i) {
-      const Point away = centroid(mesh, samples.values[i]) - p;
-      if (dot(away, away) < least) best = samples.values[i], least = dot(away, away);
-    }
-    return best;
-  }
-
-  /// Of the triangles that share the edge or vertex which p is on.
-  QUADRIGA_INLINE Index first_holder(Index t, unsigned on_edges) const {
-    if (on_edges == 0) return t;
-    if (popcount(on_edges) == 1) {
-      const Index across = mesh.across(t, lowest_bit(on_edges));
-      return across < 0 ? t : min(t, across);
-    }
-    const Index vertex = mesh.vertex(t, lowest_bit(~on_edges));
-    Index first = t;
-    for (int turn = 1; turn <= 2; ++turn) {
-      Index other = t;
-      do {
-        first = min(first, other);
-        other = mesh.across(other, mesh.position_of(vertex, other) + turn);
-      } while (other >= 0 && other != t);
-      if (other == t) break;
-    }
-    return first;
-  }
-
-  QUADRIGA_INLINE Location walk(Point p) const {
-    for (Index t = jump(p), steps = 0; t >= 0 && steps <= mesh.triangle_count(); ++steps) {
-      unsigned on_edges = 0;
-      int k = 0;
-      for (; k < 3; ++k) {
-        const int side = orientation(mesh.point(t, k + 1), mesh.point(t, k + 2), p);
-        if (side < 0) break;
-        on_edges |= (side == 0) << k;
-      }
-      if (k == 3) return {first_holder(t, on_edges)};
-      if (mesh.across(t, k) < 0) return {-1, 3 * t + k};
-      t = mesh.across(t, k);
-    }
-    return {};
-  }
-
-  QUADRIGA_INLINE Location operator()(Point p) const {
-    p = flush_tiny(p);
-    if (mesh.triangle_count() == 0 || !is_supported(p)) return {};
-    Location found = walk(p);
-    if (found.triangle < 0) return found;
-    double sum = 0;
-    QUADRIGA_UNROLL
-    for (int k = 0; k < 3; ++k) {
-      const Point a = mesh.point(found.triangle, k + 1), b = mesh.point(found.triangle, k + 2);
-      sum += found.weights[k] = max(doubled_area(p, a, b), 0.0);
-    }
-    for (double& weight : found.weights) weight = sum > 0 ? weight / sum : 1.0 / 3;
-    return found;
+  QUADRIGA_INLINE void operator()(std::int64_t q, Point p, Location found) const {
+    const Weights own = found.triangle < 0 ? Weights() : weights_in(Face(mesh, found.triangle), p);
+    triangles[q] = found.triangle;
+    for (int k = 0; k < 3; ++k) weights[3 * q + k] = own.of[k];
   }
 };
-
-/// Samples about as many triangles as there are queries, so neither half of the work dominates.
-template <class Space>
-Locator make_locator(const Space& exec, MeshSource mesh, std::int64_t queries,
-                     Scratch<Space>& scratch) {
-  const EvenSplit stretches{
-      mesh.triangle_count(),
-      min<std::int64_t>(divide_up(mesh.triangle_count(), 2), max<std::int64_t>(queries, 1024))};
-  Locator locator{mesh, measure_bounds(exec, mesh, scratch),
-                  take_key_values<std::uint64_t>(scratch, stretches.count)};
-  auto spare = take_key_values<std::uint64_t>(scratch, stretches.count);
-  for_each(
-      "quadriga::delaunay::locate::sample", exec, stretches.count, KOKKOS_LAMBDA(Index i) {
-        const Index t = locator.samples.values[i] = static_cast<Index>(stretches.begin(i));
-        locator.samples.keys[i] = locator.morton_key(centroid(mesh, t));
-      });
-  sort_pairs(exec, locator.samples, spare, 0, 2 * Locator::key_bits, scratch.workspace());
-  return locator;
-}
 
 template <class Space>
 void locate(const Space& exec, MeshSource mesh, PointSource queries, Locations<Space>& locations,
@@ -126,16 +129,10 @@ void locate(const Space& exec, MeshSource mesh, PointSource queries, Locations<S
   const std::int64_t count = queries.size();
   locations.storage.fit(exec, locations.triangles, "quadriga::delaunay::locate::triangles", count);
   locations.storage.fit(exec, locations.weights, "quadriga::delaunay::locate::weights", count);
-  const auto triangles = as_span(locations.triangles);
-  const auto weights = as_span(locations.weights);
   Scratch scratch(exec, workspace);
-  const Locator locator = make_locator(exec, mesh, count, scratch);
-  for_each<std::int64_t>(
-      "quadriga::delaunay::locate::walk", exec, count, KOKKOS_LAMBDA(std::int64_t q) {
-        const Location found = locator(queries[q]);
-        triangles[q] = found.triangle;
-        for (int k = 0; k < 3; ++k) weights[3 * q + k] = found.weights[k];
-      });
+  locate_each(exec, mesh, measure_bounds(exec, mesh, scratch), queries,
+              WriteLocation{mesh, as_span(locations.triangles), as_span(locations.weights)},
+              workspace);
 }
 
 }  // namespace quadriga::detail::delaunay

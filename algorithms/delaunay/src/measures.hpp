@@ -13,27 +13,11 @@ namespace quadriga::detail::delaunay {
 QUADRIGA_INLINE double magnitude(Point p) { return max(fabs(p.x), fabs(p.y)); }
 QUADRIGA_INLINE double length(Point p) { return sqrt(dot(p, p)); }
 
-/// The edge opposite corner k, counter-clockwise.
-QUADRIGA_INLINE Point edge_vector(const MeshSource& mesh, Index t, int k) {
-  return mesh.point(t, k + 2) - mesh.point(t, k + 1);
-}
-
-/// The corner opposite it.
-QUADRIGA_INLINE int shortest_edge(const MeshSource& mesh, Index t) {
-  const auto edge = [&](int k) { return edge_vector(mesh, t, k); };
-  int k = 0;
-  for (int other = 1; other < 3; ++other) {
-    if (dot(edge(other), edge(other)) < dot(edge(k), edge(k))) k = other;
-  }
-  return k;
-}
-
-QUADRIGA_INLINE double shortest_length(const MeshSource& mesh, Index t) {
-  return length(edge_vector(mesh, t, shortest_edge(mesh, t)));
-}
-
 /// Twice the signed area, as if computed in twice the precision.
 QUADRIGA_INLINE double doubled_area(Point a, Point b, Point c) {
+  // From very far away, even that would not tell the other two apart.
+  if (QUADRIGA_UNLIKELY(magnitude(c - b) < 0x1p-32 * magnitude(b - a)))
+    exchange_values(a, b), exchange_values(b, c);
   const Point u = b - a, v = c - a;
   const Point du{subtraction_error(b.x, a.x), subtraction_error(b.y, a.y)};
   const Point dv{subtraction_error(c.x, a.x), subtraction_error(c.y, a.y)};
@@ -41,20 +25,34 @@ QUADRIGA_INLINE double doubled_area(Point a, Point b, Point c) {
   return (fma(u.x, v.y, -right) - fma(u.y, v.x, -right)) + (cross(u, dv) + cross(du, v));
 }
 
-/// Of the angle at corner k of a counter-clockwise triangle.
-QUADRIGA_INLINE double cotangent(const MeshSource& mesh, Index t, int k) {
-  const Point apex = mesh.point(t, k), a = mesh.point(t, k + 1), b = mesh.point(t, k + 2);
-  const double along = dot(a - apex, b - apex);
-  return along / max(doubled_area(apex, a, b), max(0x1p-120 * fabs(along), 0x1p-1000));
-}
+/// A triangle's corners, counter-clockwise.
+struct Face {
+  Point a, b, c;
 
-/// Stepped off the shortest edge, whose direction rounding disturbs least at that distance.
-QUADRIGA_INLINE Point circumcentre(const MeshSource& mesh, Index t) {
-  const int k = shortest_edge(mesh, t);
-  const Point from = mesh.point(t, k + 1), along = edge_vector(mesh, t, k);
-  const double cot = cotangent(mesh, t, k);
-  return {from.x + (along.x - cot * along.y) / 2, from.y + (along.y + cot * along.x) / 2};
-}
+  QUADRIGA_INLINE Face(Point first, Point second, Point third) : a(first), b(second), c(third) {}
+  /// From corner k on.
+  QUADRIGA_INLINE Face(const MeshSource& mesh, Index t, int k = 0)
+      : a(mesh.point(t, k)), b(mesh.point(t, k + 1)), c(mesh.point(t, k + 2)) {}
+
+  QUADRIGA_INLINE Face turned() const { return {b, c, a}; }
+  QUADRIGA_INLINE double doubled_area() const { return delaunay::doubled_area(a, b, c); }
+
+  /// The corner opposite the shortest edge.
+  QUADRIGA_INLINE int sharpest_corner() const {
+    const double at_a = dot(c - b, c - b), at_b = dot(a - c, a - c), at_c = dot(b - a, b - a);
+    const bool is_c = at_c < min(at_a, at_b);
+    return 2 * is_c + (!is_c & (at_b < at_a));
+  }
+  QUADRIGA_INLINE double shortest_length() const {
+    return sqrt(min(min(dot(c - b, c - b), dot(a - c, a - c)), dot(b - a, b - a)));
+  }
+
+  /// Of the angle at `a`.
+  QUADRIGA_INLINE double cotangent(double twice_area) const {
+    const double along = dot(b - a, c - a);
+    return along / max(twice_area, max(0x1p-500 * fabs(along), 0x1p-1000));
+  }
+};
 
 /// In the space's memory, so that the host need not wait for it.
 using MeshBounds = const Bounds<2>*;

@@ -65,17 +65,11 @@ struct SubsetMerges {
 
   QUADRIGA_INLINE void join_extremes(const HalfEdges& mesh, Index leader) const {
     Extremes& left = layout.extremes[leader - width];
-    left = layout.widen(left, layout.extremes[leader], mesh.points);
+    left = widen(left, layout.extremes[leader], mesh.points);
   }
 
-  QUADRIGA_INLINE void merge_whole(const HalfEdges& mesh, Index leader) const {
-    merge(mesh, gap(leader));
-    join_extremes(mesh, leader);
-  }
-
-  /// Whether the seam is not worth cutting. Between lines of points its length cannot be told.
+  /// Whether the seam is not worth cutting.
   QUADRIGA_INLINE bool is_short(const HalfEdges& mesh, Index leader) const {
-    if (layout.status->frame.on_lines) return false;
     const Subset before = layout.subsets[leader - 1];
     return min(before.size(), layout.subsets[leader].size()) <= seam_probes ||
            points_along_seam(mesh, before) <= 1.5 * seam_probes;
@@ -87,11 +81,6 @@ struct SubsetMerges {
     if (s >= layout.status->subsets) return {};
     const Index place = place_of(s), leader = s - place + width;
     if (leader >= layout.end_of_zone(s) || is_short(mesh, leader)) return {};
-    if (layout.status->frame.on_lines) {
-      const Subset own = layout.subsets[s];
-      return own.size() < 2 ? Guess()
-                            : guess_spoke(mesh, gap(leader), own.begin, place % 2 ? 1 : -1);
-    }
     if (place >= 2 * seam_probes) return {};
     const Index middle = layout.subsets[leader].begin;
     const Index left = edge_near(mesh, max(middle - 2 - place, layout.subsets[leader - 1].begin));
@@ -101,25 +90,51 @@ struct SubsetMerges {
 
 /// S2, and the levels of S3 within each task of subsets.
 template <class Shape, class Space>
+struct TriangulateSubsets {
+  static constexpr Index task = Shape::subsets_per_task;
+
+  HalfEdges mesh;
+  Layout layout;
+  SubsetBatch::Sizes sizes;
+  Account account;
+
+  template <class Group>
+  QUADRIGA_INLINE void operator()(const Group& group, std::int64_t i) const {
+    const auto first = static_cast<Index>(task == 1 ? i * sizes.count : i);
+    if (first >= layout.status->subsets || layout.subsets[first].position % task != 0) return;
+    // Another group may stop the stages at any time, so the threads of this one must agree.
+    if (group.vote(std::uint32_t{layout.status->is_stopped()} << group.rank()) != 0) return;
+    const Index end = task == 1 ? min(first + sizes.count, layout.status->subsets)
+                                : min(first + task, layout.end_of_zone(first));
+    std::int64_t steps = 0;
+    for (Index s = first; s < end; s += sizes.count) {
+      SubsetBatch batch(group.scratch, sizes, layout.subsets.subspan(s, min(sizes.count, end - s)));
+      steps += batch.triangulate(group, mesh, &layout.extremes[s]);
+    }
+    if (!group.leads()) return;
+    for (Index width = 1; width < task; width *= 2) {
+      for (Index leader = first + width; leader < end; leader += 2 * width)
+        steps += steps_per_merge_step *
+                 merge_whole<Space>(mesh, SubsetMerges{layout, width}, leader, {max_index});
+    }
+    account.charge<Space>(steps, layout.subsets[end - 1].end - layout.subsets[first].begin);
+  }
+};
+
+template <class Shape, class Space>
 void triangulate_subsets(const Space& exec, Plan plan, HalfEdges mesh, Layout layout) {
-  for_each_walker<Shape>(
-      "quadriga::delaunay::insert", exec, plan.max_subsets(), KOKKOS_LAMBDA(Index first) {
-        constexpr Index task = Shape::subsets_per_task;
-        if (first >= layout.status->subsets || layout.subsets[first].position % task != 0) return;
-        const Index end = min(first + task, layout.end_of_zone(first));
-        for (Index s = first; s < end; ++s)
-          layout.extremes[s] =
-              triangulate_subset(mesh, layout, layout.subsets[s].begin, layout.subsets[s].end);
-        for (Index width = 1; width < task; width *= 2) {
-          for (Index leader = first + width; leader < end; leader += 2 * width)
-            SubsetMerges{layout, width}.merge_whole(mesh, leader);
-        }
-      });
+  const Account account{layout.status, &layout.status->insertion_overdraft, insertion_allowance,
+                        32};
+  const auto sizes = SubsetBatch::sizes_for(plan.subset_size, Shape::points_per_group);
+  for_each_group<warp_size>(
+      "quadriga::delaunay::insert", exec,
+      divide_up(plan.max_subsets(), Shape::subsets_per_task == 1 ? sizes.count : 1),
+      TriangulateSubsets<Shape, Space>{mesh, layout, sizes, account}, sizes.bytes(), 1);
 }
 
 /// The other levels of S3.
 template <class Shape, class Space>
-void merge_subsets(const Space& exec, Plan plan, HalfEdges mesh, Layout layout,
+void merge_subsets(const Space& exec, Plan plan, HalfEdges mesh, Layout layout, Budget budget,
                    [[maybe_unused]] Span<Cut> cuts) {
   const char* const label = "quadriga::delaunay::merge_subsets";
   for (Index width = Shape::subsets_per_task; width < plan.max_subsets(); width *= 2) {
@@ -127,13 +142,15 @@ void merge_subsets(const Space& exec, Plan plan, HalfEdges mesh, Layout layout,
     if constexpr (Shape::cuts_seams) {
       // Only a zone with many points of equal y reaches the top levels, and its seams are short.
       if (width > 1 && width < 2 * plan.max_subsets() / plan.zones) {
-        merge_in_pieces<Shape>(label, exec, mesh, level, cuts.subspan(0, plan.max_subsets()));
+        merge_in_pieces<Shape>(label, exec, mesh, level, budget,
+                               cuts.subspan(0, plan.max_subsets()));
         continue;
       }
     }
     for_each_walker<Shape>(
         label, exec, plan.max_subsets(), KOKKOS_LAMBDA(Index s) {
-          if (level.leads(s)) level.merge_whole(mesh, s);
+          if (level.leads(s) && !layout.status->is_stopped())
+            merge_whole<Space>(mesh, level, s, budget);
         });
   }
 }

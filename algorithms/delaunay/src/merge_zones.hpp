@@ -28,7 +28,7 @@ struct ZoneMerges {
   }
   QUADRIGA_INLINE void join_extremes(const HalfEdges& mesh, Index m) const {
     Extremes& lower = extremes(upper_zone(m) - width);
-    lower = layout.widen(lower, extremes(upper_zone(m)), mesh.points);
+    lower = widen(lower, extremes(upper_zone(m)), mesh.points);
   }
 
   /// Each subset beside a seam guesses at even distances along itself, and the subsets on the two
@@ -39,8 +39,6 @@ struct ZoneMerges {
     const Subset subset = layout.subsets[s];
     const Index m = subset.zone / (2 * width), upper = upper_zone(m);
     if (!leads(m) || subset.end - subset.begin < 2) return {};
-    if (layout.status->frame.on_lines)
-      return guess_spoke(mesh, gap(m), subset.begin, turn ? 1 : -1);
     if (subset.zone != upper && subset.zone != upper - 1) return {};
     const Index opposite = subset.zone == upper ? upper - 1 : upper;
     const Index begin = layout.zones[opposite].begin, end = layout.zones[opposite + 1].begin;
@@ -89,26 +87,30 @@ class ReadAhead {
   Index fetched_[2] = {};
 };
 
+/// The levels that are left are taken to cost as much as this one.
 template <class Space>
-void merge_whole_seams(const Space& exec, HalfEdges mesh, ZoneMerges level) {
+void merge_whole_seams(const Space& exec, HalfEdges mesh, ZoneMerges level, Budget budget) {
+  Status* const status = level.layout.status;
+  const Account account{status, &status->merge_overdraft, merge_allowance, 1};
+  fill("quadriga::delaunay::merge_zones::reset", exec, Span<std::int64_t>{account.overdraft, 1}, 0);
   for_each_task(
       "quadriga::delaunay::merge_zones", exec, level.leaders, KOKKOS_LAMBDA(Index m) {
-        if (!level.leads(m)) return;
+        if (!level.leads(m) || status->is_stopped()) return;
         const Zone* const upper = &level.layout.zones[level.upper_zone(m)];
-        merge(mesh, level.gap(m), ReadAhead(upper));
-        level.join_extremes(mesh, m);
+        const std::int64_t steps = merge_whole<Space>(mesh, level, m, budget, ReadAhead(upper));
+        account.charge<Space>(steps * bit_width((status->zones - 1) / level.width));
       });
 }
 
 template <class Shape, class Space>
-void merge_zones(const Space& exec, Plan plan, HalfEdges mesh, Layout layout,
+void merge_zones(const Space& exec, Plan plan, HalfEdges mesh, Layout layout, Budget budget,
                  [[maybe_unused]] Span<Cut> cuts) {
   for (Index width = 1; width < plan.max_zones(); width *= 2) {
     const ZoneMerges level{layout, width, divide_up(plan.max_zones() - width, 2 * width)};
     if constexpr (Shape::cuts_seams) {
-      merge_in_pieces<Shape>("quadriga::delaunay::merge_zones", exec, mesh, level, cuts);
+      merge_in_pieces<Shape>("quadriga::delaunay::merge_zones", exec, mesh, level, budget, cuts);
     } else {
-      merge_whole_seams(exec, mesh, level);
+      merge_whole_seams(exec, mesh, level, budget);
     }
   }
 }

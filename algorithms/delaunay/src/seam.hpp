@@ -29,9 +29,9 @@ struct Bank {
     edge = mesh.twin(is_left ? previous(edge) : next(edge));
   }
   /// Passes the triangles whose circles hold the other end of the cross edge.
-  QUADRIGA_INLINE void pass_conflicts(const HalfEdges& mesh, Index other_end) {
+  QUADRIGA_INLINE void pass_conflicts(const HalfEdges& mesh, Index other_end, Budget& budget) {
     if (edge == none) return;
-    while (mesh.in_conflict(edge, other_end)) turn(mesh);
+    while (mesh.in_conflict(edge, other_end) && budget.spend()) turn(mesh);
   }
 };
 
@@ -54,13 +54,17 @@ QUADRIGA_INLINE Index bank_edge(Index triangle, bool on_left) {
   return upper_edge(triangle, !on_left);
 }
 
-/// Moves to the next cross edge.
-QUADRIGA_INLINE Step advance(const HalfEdges& mesh, Zipper& zipper) {
+/// It is found, linked and written, where one that goes is only tested.
+inline constexpr Index steps_per_new_triangle = 4;
+
+/// Moves to the next cross edge. The seam ends where the budget does.
+QUADRIGA_INLINE Step advance(const HalfEdges& mesh, Zipper& zipper, Budget& budget) {
   const Point &a = mesh.points[zipper.left.pivot], &b = mesh.points[zipper.right.pivot];
-  zipper.left.pass_conflicts(mesh, zipper.right.pivot);
-  zipper.right.pass_conflicts(mesh, zipper.left.pivot);
+  zipper.left.pass_conflicts(mesh, zipper.right.pivot, budget);
+  zipper.right.pass_conflicts(mesh, zipper.left.pivot, budget);
   const Index left = zipper.left.candidate(mesh), right = zipper.right.candidate(mesh);
-  if (left == infinite && right == infinite) return {none, none, false};
+  if ((left == infinite && right == infinite) || !budget.spend(steps_per_new_triangle))
+    return {none, none, false};
   const bool on_left = right == infinite || (left != infinite && !in_circle(a, b, mesh.points[left],
                                                                             mesh.points[right]));
 
@@ -70,6 +74,7 @@ QUADRIGA_INLINE Step advance(const HalfEdges& mesh, Zipper& zipper) {
   for (;; bank.turn(mesh)) {
     const Index far = mesh.origin(previous(bank.edge));
     if (far == infinite || orientation(from, to, mesh.points[far]) > 0) break;
+    if (!budget.spend()) return {none, none, false};
   }
   const Step step{bank.pivot_corner(), outside, on_left};
   bank.turn(mesh);
@@ -90,8 +95,8 @@ struct Piece {
   Index length = 0;
 };
 
-QUADRIGA_INLINE Piece first_piece(const HalfEdges& mesh, const Gap& gap) {
-  const Bridge lower = find_bridge(mesh, gap, -1);
+QUADRIGA_INLINE Piece first_piece(const HalfEdges& mesh, const Gap& gap, Budget& budget) {
+  const Bridge lower = find_bridge(mesh, gap, -1, budget);
   const Index right = mesh.corners[lower.right].to_infinity;
   return {{{true, lower.left, mesh.corners[lower.left].to_infinity},
            {false, lower.right, right == none ? none : mesh.twin(right)}},
@@ -106,12 +111,13 @@ struct NoObserver {
 /// Follows the seam to its end, or through the first triangle that already has a note: the next
 /// piece starts above that one.
 template <class Observer>
-QUADRIGA_INLINE void trace(const HalfEdges& mesh, Index middle, Piece& piece, Observer on_step) {
+QUADRIGA_INLINE void trace(const HalfEdges& mesh, Index middle, Piece& piece, Budget& budget,
+                           Observer on_step) {
   Zipper zipper = piece.zipper;
   Index below = piece.below, below_corner = piece.below_corner;
   for (;;) {
     on_step(mesh, zipper);
-    const Step step = advance(mesh, zipper);
+    const Step step = advance(mesh, zipper, budget);
     const Index triangle = step.corner == none ? upper_ghost(middle) : triangle_of(step.corner);
     if (below_corner == none) {
       mesh.at(below).twin = half_edge(triangle, 0);
@@ -173,13 +179,16 @@ QUADRIGA_INLINE Bridge start_of(const Piece& piece) {
   return {piece.zipper.left.pivot, piece.zipper.right.pivot};
 }
 
-/// A whole merge by one thread.
+/// A whole merge by one thread. If it spends the budget, it leaves the mesh in ruins.
 template <class Observer = NoObserver>
-QUADRIGA_INLINE void merge(const HalfEdges& mesh, const Gap& gap, Observer on_step = {}) {
-  Piece piece = first_piece(mesh, gap);
-  trace(mesh, gap.middle, piece, on_step);
+QUADRIGA_INLINE void merge(const HalfEdges& mesh, const Gap& gap, Budget& budget,
+                           Observer on_step = {}) {
+  const Bridge upper = find_bridge(mesh, gap, 1, budget);
+  Piece piece = first_piece(mesh, gap, budget);
+  if (!budget.is_spent()) trace(mesh, gap.middle, piece, budget, on_step);
+  if (budget.is_spent()) return;
   link(mesh, gap.middle, piece);
-  build_bridges(mesh, gap, start_of(piece));
+  build_bridges(mesh, gap, start_of(piece), upper);
   commit(mesh, gap.middle, piece);
 }
 

@@ -1,20 +1,36 @@
-// The four stages without the extraction, for callers that write another form of mesh.
+// The triangulation without the extraction, for callers that write another form of mesh.
 #pragma once
 
-#include "half_edges.hpp"
-#include "zones.hpp"
+#include "slots.hpp"
 
 namespace quadriga::detail::delaunay {
 
+inline constexpr std::int64_t spare_per_point = 6;
+
+/// Memory that the caller has anyway. None is written unless all points are good.
+struct LentArrays {
+  Span<Point> points;
+  Span<Index> first_occurrence;
+  Span<Index> spare;  ///< Of spare_per_point. If empty, the workspace has them.
+
+  template <class Space>
+  static LentArrays borrow(Scratch<Space>& scratch, std::int64_t points) {
+    return {take<Point>(scratch, points), take<Index>(scratch, points), {}};
+  }
+};
+
+/// Its triangles have their slots.
 struct Triangulation {
   HalfEdges edges;
   SortedPoints sorted;
-  Status* status = nullptr;  ///< In the space's memory, and null without points.
+  Layout layout;
+  Outline outline;
+  Status status;
 };
 
-/// The result lives in `scratch`. Does not block, so a bad point shows only in the status.
+/// Throws for a bad point. The result lives in `scratch` and `lent`. Blocks.
 template <class Space>
-Triangulation run_stages(const Space& exec, PointSource points, std::int64_t subsets,
+Triangulation run_stages(const Space& exec, PointSource points, Plan plan, LentArrays lent,
                          Scratch<Space>& scratch);
 
 /// Throws the Error for a point that the predicates cannot take.

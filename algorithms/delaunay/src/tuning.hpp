@@ -1,22 +1,53 @@
 // The shapes and constants of the triangulation, for a CPU and for a GPU. None changes a result.
 #pragma once
 
+#include <quadriga/backends/math.hpp>
 #include <quadriga/backends/spaces.hpp>
+#include <quadriga/detail/span.hpp>
 
 namespace quadriga::detail::delaunay {
 
 template <Processor P>
 struct Tuning {
-  /// S1 is sort_by_radix, or else sort_by_buckets.
+  /// The points and canonical rows are sorted by radix passes, or else in buckets.
   static constexpr bool sorts_by_radix = cpu_or_gpu(P, false, true);
+  /// The points of all the subsets that a group inserts together: they must fit its scratch.
+  static constexpr int points_per_group = cpu_or_gpu(P, 512, 256);
   /// One thread inserts this many subsets and merges them, while it has them in its cache.
   static constexpr int subsets_per_task = cpu_or_gpu(P, 32, 1);
   /// Long seams are cut into pieces that are zipped at once.
   static constexpr bool cuts_seams = cpu_or_gpu(P, false, true);
-  /// One thread follows the hull however long it is, which spares passes over the whole mesh.
-  static constexpr bool walks_hull = cpu_or_gpu(P, true, false);
   /// Walkers are spread over this share of the warps, for which there are registers; 0 for none.
   static constexpr double walker_occupancy = cpu_or_gpu(P, 0.0, 0.25);
+
+  /// The steps that one thread may take along a seam: at each level, about a tenth of the time
+  /// that incremental insertion needs for n points.
+  static Index seam_budget(std::int64_t n, int threads) {
+    const std::int64_t on_cpu = 16384 + n / 16 + 32 * n / threads / threads;
+    return static_cast<Index>(
+        min<std::int64_t>(cpu_or_gpu<std::int64_t>(P, on_cpu, 2048 + n / 1024), max_index));
+  }
+
+  /// Incremental insertion goes in rounds, or else by territories.
+  static constexpr bool inserts_in_rounds = cpu_or_gpu(P, false, true);
+  /// It multiplies the vertices by 2 to this power at each level.
+  static constexpr int level_bits = cpu_or_gpu(P, 2, 1);
+  /// The first level has about this many, which the first survey tries one by one.
+  static constexpr Index first_vertices = cpu_or_gpu(P, 128, 32);
+  /// Every other level has a survey, or each if the mesh has more vertices than this.
+  static constexpr Index often_surveyed = cpu_or_gpu<Index>(P, max_index, 8192);
+  /// A thread surveys this many consecutive points, each from where the last was.
+  static constexpr Index walk_run = cpu_or_gpu(P, 1024, 1);
+
+  /// Likewise for queries. The first jumps to a sampled triangle.
+  static constexpr Index queries_per_thread = cpu_or_gpu(P, 1024, 1);
+  static constexpr Index triangles_per_sample = cpu_or_gpu(P, 64, 8);
+  /// The steps from a sample that ordinary triangles need, along the hull too.
+  static constexpr Index ordinary_walk = cpu_or_gpu(P, 256, 64);
+  /// A longer walk than this takes more time than the skip lists, however few there are.
+  static constexpr Index longest_walk = cpu_or_gpu<Index>(P, max_index, 256);
+  /// The pixels of one triangle that a thread tries.
+  static constexpr Index pixels_per_thread = cpu_or_gpu(P, 4096, 32);
 };
 
 template <class Space>
@@ -24,5 +55,14 @@ using ShapeOf = Tuning<processor_of<Space>>;
 
 /// Where seams are cut: the guesses of each subset, and the triangles that one may visit.
 inline constexpr int cuts_per_subset = 2, cut_budget = 160;
+
+/// A cavity of more triangles makes its point urgent. The mean is four.
+inline constexpr int large_cavity = 16;
+
+/// The steps for each point at which S2, or S4, costs about as much as incremental insertion.
+/// Uniform points take 15 and 1.5.
+inline constexpr Index insertion_allowance = 22, merge_allowance = 22;
+/// What a step of a merge costs in those of S2.
+inline constexpr Index steps_per_merge_step = 2;
 
 }  // namespace quadriga::detail::delaunay

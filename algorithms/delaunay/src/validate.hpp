@@ -102,7 +102,7 @@ Findings check_geometry(const Space& exec, MeshSource mesh, Span<Index> hull_nex
         Atomic<Space>::store(&is_used[u], 1);
         findings.require(orientation(a, b, apex) > 0, not_positive, t);
         if (other < 0) return findings.require(hull_next[u] == v, open_edge, t);
-        const int j = mesh.position_of(v, other) + 2;
+        const int j = (mesh.position_of(v, other) + 2) % 3;
         findings.require(mesh.vertex(other, j + 1) == v && mesh.vertex(other, j + 2) == u &&
                              mesh.across(other, j) == t,
                          bad_neighbour, t);

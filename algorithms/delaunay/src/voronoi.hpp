@@ -1,81 +1,152 @@
-// A cell is the convex hull of points that it shares with its neighbours: the diagram's vertices,
-// the points where its edges leave the box, and the box's corners. So it is simple and convex
-// whatever rounding has done to those.
+// The cells are visited in the order of the triangles, where neighbours are near in memory. An
+// inner vertex belongs to the triangle straight above it, and one on the hull to its first.
 #pragma once
 
 #include <quadriga/detail/call.hpp>
+#include <quadriga/detail/scan.hpp>
 
 #include "convex_polygon.hpp"
 #include "voronoi_areas.hpp"
-#include "voronoi_clip.hpp"
+#include "voronoi_inner.hpp"
+#include "voronoi_outline.hpp"
 
 namespace quadriga::detail::delaunay {
 
-/// A cell's points go by number, which takes a quarter of the room: a triangle for its vertex,
-/// ~q for corner q of the box, and ~(4 + 2 i + e) for end e of the clipped edge across spoke i.
-struct CellOutlines {
+/// What a triangle has to do for the cells at its corners.
+struct Duty {
+  Index least_corner = -1;     ///< Of its usual cell, if it has one.
+  unsigned other_corners = 0;  ///< A bit for each corner whose cell takes the general way.
+};
+
+/// Room for the cells that take the general way. One of degree d has d + 2 spokes' room, and twice
+/// that for points: both ends of each edge, and the box's corners.
+struct CellRooms {
+  Span<Index> begin;  ///< By vertex.
+  Span<Spoke> spokes;
+  Span<Point> points;
+
+  QUADRIGA_INLINE Star star(Index v) const {
+    return {v, spokes.subspan(begin[v], begin[v + 1] - begin[v] - 2)};
+  }
+  QUADRIGA_INLINE Point* outline(Index v) const { return &points[2 * std::int64_t{begin[v]}]; }
+};
+
+template <class Space>
+struct CellBuilder {
   MeshSource mesh;
-  Stars stars;
-  Span<const Point> vertices;
   Rectangle box;
+  Span<const Circle> circles;
+  Span<Duty> duties;  ///< Without triangles, one for each entry of the hull.
+  CellRooms rooms;
+  Span<Index> offsets;
+  Span<double> areas;
 
-  /// Where a cell's numbers start: there is room for all ends and corners.
-  QUADRIGA_INLINE std::int64_t first_number(Index v) const {
-    return std::int64_t{2} * stars.begin[v] + std::int64_t{4} * v;
+  /// Calls visit(vertex, corner) for those of duty i, with `corner` as trace_star takes it.
+  template <class Visit>
+  QUADRIGA_INLINE void each_other_cell(Index i, unsigned corners, Visit&& visit) const {
+    for (; corners != 0; corners &= corners - 1) {
+      const Index corner = circles.size == 0 ? i : 3 * i + lowest_bit(corners);
+      visit(circles.size == 0 ? mesh.hull[i] : mesh.triangles[corner], corner);
+    }
   }
 
-  /// Both cells of an edge clip it from the lesser site, and so get the same bits.
-  QUADRIGA_COLD bool clip_edge(Index v, Index s, Point (&inside)[2]) const {
-    const Point site = mesh.points[v], other = mesh.points[stars.spokes[s].to];
-    const bool is_reversed = other < site;
-    const Index beside[2] = {is_reversed ? stars.left(s) : stars.right(v, s),
-                             is_reversed ? stars.right(v, s) : stars.left(s)};
-    VoronoiEdge edge{is_reversed ? other : site, is_reversed ? site : other, {}};
-    for (int end = 0; end < 2; ++end) {
-      if (beside[end] >= 0) {
-        edge.ends[end] = vertices[beside[end]];
-      } else {
-        edge.extend(end, beside[1 - end] >= 0 ? vertices[beside[1 - end]] : edge.middle());
-      }
+  /// A turn around a site goes from one triangle to the next, and would wait for each.
+  QUADRIGA_INLINE void expect_neighbours(Index t) const {
+    for (int k = 0; k < 3; ++k) {
+      const Index other = max(mesh.across(t, k), 0);
+      prefetch(&circles[other]), prefetch(&mesh.triangles[3 * other + 1]),
+          prefetch(&mesh.neighbours[3 * other + 1]);
     }
-    if (!clip(edge, box, inside)) return false;
-    if (is_reversed) exchange_values(inside[0], inside[1]);
-    return true;
   }
 
-  QUADRIGA_INLINE Point point(Index v, Index number) const {
-    if (QUADRIGA_LIKELY(number >= 0)) return flush_tiny(vertices[number]);
-    if (~number < 4) return flush_tiny(box_corner(box, ~number));
-    Point inside[2] = {};
-    clip_edge(v, stars.begin[v] + (~number - 4) / 2, inside);
-    return flush_tiny(inside[~number % 2]);
+  QUADRIGA_INLINE void expect_measuring(Index t) const {
+    for (int k = 0; k < 3; ++k) mesh.expect_apex(t, k);
+    const Index site = mesh.vertex(t, max(circles[t].corner_below, 0));
+    prefetch(&offsets[site]), prefetch(&areas[site]);
   }
 
-  /// Lists the cell's points, about counter-clockwise, and returns their count.
-  QUADRIGA_INLINE Index list(Index v, Index* numbers) const {
-    const auto is_inside = [&](Index t) { return t >= 0 && holds(box, vertices[t]); };
-    const Index begin = stars.begin[v], end = stars.begin[v + 1];
-    Index count = 0;
-    bool is_clipped = begin == end;
-    for (Index s = begin; s < end; ++s) {
-      const bool starts_inside = is_inside(stars.right(v, s)),
-                 ends_inside = is_inside(stars.left(s));
-      Point inside[2];
-      if (!(starts_inside && ends_inside) && clip_edge(v, s, inside)) {
-        if (!starts_inside) numbers[count++] = ~(4 + 2 * (s - begin));
-        if (!ends_inside) numbers[count++] = ~(4 + 2 * (s - begin) + 1);
-      }
-      if (ends_inside) numbers[count++] = stars.left(s);
-      is_clipped |= !ends_inside;
+  QUADRIGA_INLINE Duty measure_usual_cell(Index t) const {
+    if (t + 32 < circles.size) expect_neighbours(t + 32), expect_measuring(t + 16);
+    Duty duty;
+    for (int k = 0; k < 3; ++k) duty.other_corners |= unsigned{mesh.across(t, k + 2) < 0} << k;
+    const int k = circles[t].corner_below;
+    if (k < 0) return duty;
+    const InnerCell cell = measure_inner_cell(mesh, circles, box, 3 * t + k);
+    if (cell.size > 0) {
+      duty.least_corner = cell.least_corner;
+      offsets[mesh.vertex(t, k)] = cell.size, areas[mesh.vertex(t, k)] = cell.area;
+    } else if (!cell.is_on_hull) {
+      duty.other_corners |= 1U << k;
     }
-    unsigned corners = is_clipped ? 0b1111 : 0;
-    for (Index s = begin; s < end && corners != 0; ++s)
-      corners &=
-          corners_nearer_to(mesh.points[v], mesh.points[stars.spokes[s].to] - mesh.points[v], box);
-    for (int q = 0; q < 4; ++q) {
-      if (corners >> q & 1) numbers[count++] = ~q;
-    }
-    return count;
+    return duty;
+  }
+
+  /// This and the next leave each cell's size in `offsets`. This one sizes the others' rooms.
+  void measure_usual_cells(const Space& exec) const {
+    const CellBuilder self = *this;
+    for_each(
+        "quadriga::delaunay::voronoi::clear", exec, offsets.size, KOKKOS_LAMBDA(Index v) {
+          self.offsets[v] = self.rooms.begin[v] = 0;
+          if (v < self.areas.size) self.areas[v] = 0;
+        });
+    for_each(
+        "quadriga::delaunay::voronoi::measure", exec, duties.size, KOKKOS_LAMBDA(Index i) {
+          const Duty duty = self.circles.size == 0 ? Duty{-1, 1} : self.measure_usual_cell(i);
+          self.duties[i] = duty;
+          self.each_other_cell(i, duty.other_corners, [&](Index v, Index corner) {
+            Index units = 2;
+            trace_star(self.mesh, corner, [&](Spoke) { ++units; });
+            self.rooms.begin[v] = units;
+          });
+        });
+  }
+
+  void measure_other_cells(const Space& exec) const {
+    const CellBuilder self = *this;
+    for_each(
+        "quadriga::delaunay::voronoi::measure_others", exec, duties.size, KOKKOS_LAMBDA(Index i) {
+          self.each_other_cell(i, self.duties[i].other_corners, [&](Index v, Index corner) {
+            const Star star = self.rooms.star(v);
+            Index s = 0;
+            trace_star(self.mesh, corner, [&](Spoke spoke) { star.spokes[s++] = spoke; });
+            self.areas[v] = CellArea{self.mesh, star, self.box}();
+            Point* const points = self.rooms.outline(v);
+            self.offsets[v] = keep_convex_hull(
+                {points, CellOutline{self.mesh, star, self.circles, self.box}.list(points)});
+          });
+        });
+  }
+
+  QUADRIGA_INLINE Span<double> polygon(Index v, Span<double> xy) const {
+    return xy.subspan(2 * std::int64_t{offsets[v]}, 2 * (offsets[v + 1] - offsets[v]));
+  }
+
+  void write(const Space& exec, Span<double> xy) const {
+    const CellBuilder self = *this;
+    for_each(
+        "quadriga::delaunay::voronoi::write", exec, circles.size, KOKKOS_LAMBDA(Index t) {
+          const auto site_of = [&](Index row) {
+            return self.mesh.triangles[max(self.duties[row].least_corner, 0)];
+          };
+          if (t + 32 < self.circles.size) {
+            self.expect_neighbours(t + 32), prefetch(&self.offsets[site_of(t + 32)]);
+            const Span<double> soon = self.polygon(site_of(t + 16), xy);
+            prefetch(soon.data), prefetch(soon.data + soon.size / 2),
+                prefetch(soon.data + soon.size);
+          }
+          if (const Index corner = self.duties[t].least_corner; corner >= 0)
+            write_inner_cell(self.mesh, self.circles, corner, self.polygon(site_of(t), xy));
+        });
+    for_each(
+        "quadriga::delaunay::voronoi::write_others", exec, duties.size, KOKKOS_LAMBDA(Index i) {
+          self.each_other_cell(i, self.duties[i].other_corners, [&](Index v, Index) {
+            const Span<double> own = self.polygon(v, xy);
+            for (Index j = 0; 2 * j < own.size; ++j) {
+              const Point p = self.rooms.outline(v)[j];
+              own[2 * j] = p.x, own[2 * j + 1] = p.y;
+            }
+          });
+        });
   }
 };
 
@@ -93,36 +164,25 @@ void clip_cells(const Space& exec, MeshSource mesh, Rectangle box, VoronoiCells<
   require_apart(result.storage, mesh);
 
   Scratch scratch(exec, workspace);
-  const Stars stars = build_stars(exec, mesh, scratch);
-  const CellOutlines cells{mesh, stars, place_vertices(exec, mesh, box, scratch), box};
-  const CellArea area{mesh, stars, box};
-  const auto numbers = take<Index>(scratch, 2 * stars.spokes.size + std::int64_t{4} * n);
   result.storage.fit(exec, result.offsets, "quadriga::delaunay::voronoi::offsets", n + 1);
   result.storage.fit(exec, result.areas, "quadriga::delaunay::voronoi::areas", n);
-  const auto offsets = as_span(result.offsets);
-  const auto areas = as_span(result.areas);
-  for_each(
-      "quadriga::delaunay::voronoi::measure", exec, n + 1, KOKKOS_LAMBDA(Index v) {
-        offsets[v] = 0;
-        if (v == n) return;
-        areas[v] = area(v);
-        if (mesh.first_occurrence[v] != v) return;
-        Index* const own = &numbers[cells.first_number(v)];
-        offsets[v] = keep_convex_hull({own, cells.list(v, own)},
-                                      [&](Index number) { return cells.point(v, number); });
-      });
-  exclusive_scan(exec, offsets, workspace);
+  CellBuilder<Space> cells{
+      mesh,
+      box,
+      place_circles(exec, mesh, box, scratch),
+      take<Duty>(scratch, mesh.triangles.size > 0 ? mesh.triangle_count() : mesh.hull.size),
+      {take<Index>(scratch, n + 1), {}, {}},
+      as_span(result.offsets),
+      as_span(result.areas)};
+  cells.measure_usual_cells(exec);
+  exclusive_scan(exec, cells.rooms.begin, workspace);
+  cells.rooms.spokes = take<Spoke>(scratch, read_back(exec, cells.rooms.begin.data + n));
+  cells.rooms.points = take<Point>(scratch, 2 * cells.rooms.spokes.size);
+  cells.measure_other_cells(exec);
+  exclusive_scan(exec, cells.offsets, workspace);
   result.storage.fit(exec, result.vertices, "quadriga::delaunay::voronoi::vertices",
-                     read_back(exec, offsets.data + n));
-  const auto vertices = as_span(result.vertices);
-  for_each(
-      "quadriga::delaunay::voronoi::write", exec, n, KOKKOS_LAMBDA(Index v) {
-        for (std::int64_t row = offsets[v], i = cells.first_number(v); row < offsets[v + 1];
-             ++row) {
-          const Point p = cells.point(v, numbers[i++]);
-          vertices[2 * row] = p.x, vertices[2 * row + 1] = p.y;
-        }
-      });
+                     read_back(exec, cells.offsets.data + n));
+  cells.write(exec, as_span(result.vertices));
 }
 
 }  // namespace quadriga::detail::delaunay

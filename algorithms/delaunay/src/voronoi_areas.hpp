@@ -1,4 +1,4 @@
-// A cell's area, from its vertices relative to its site, which keep their digits however far the
+// Any cell's area, from its vertices relative to its site, which keep their digits however far the
 // site is from the origin.
 //
 // Each edge is an interval on a bisector, clipped to the box by itself, and the box corners that
@@ -41,16 +41,15 @@ struct Shoelace {
 
 struct CellArea {
   MeshSource mesh;
-  Stars stars;
+  Star star;
   Rectangle box;
 
-  QUADRIGA_INLINE double operator()(Index v) const {
-    if (mesh.first_occurrence[v] != v) return 0;
+  QUADRIGA_INLINE double operator()() const {
     Shoelace emit;  // takes each vertex relative to the site; some may repeat
-    const Point site = mesh.points[v];
-    const Index begin = stars.begin[v], degree = stars.begin[v + 1] - begin;
+    const Point site = mesh.points[star.vertex];
+    const Index degree = star.degree();
     const auto towards = [&](Index i) {
-      return mesh.points[stars.spokes[begin + i % degree].to] - site;
+      return mesh.points[star.spokes[i < degree ? i : i - degree].to] - site;
     };
     unsigned owned = 0b1111;
     Index first = 0;
@@ -65,16 +64,21 @@ struct CellArea {
            ++corner) {
         if (owned >> corner & 1) emit(box_corner(box, corner) - site);
       }
-      if (i < first + degree) trace_edge(v, begin + i % degree, site, emit);
+      if (i < first + degree) trace_edge(i % degree, site, emit);
     }
     return max(emit.doubled_area / 2, 0.0);
   }
 
-  QUADRIGA_INLINE void trace_edge(Index v, Index s, Point site, Shoelace& emit) const {
-    const Index to = stars.spokes[s].to, right = stars.right(v, s), left = stars.left(s);
+  QUADRIGA_INLINE double opposite_cotangent(Index t, Index to) const {
+    const Face face(mesh, t, 3 - mesh.position_of(star.vertex, t) - mesh.position_of(to, t));
+    return face.cotangent(face.doubled_area());
+  }
+
+  QUADRIGA_INLINE void trace_edge(Index s, Point site, Shoelace& emit) const {
+    const Index to = star.spokes[s].to, right = star.right(s), left = star.left(s);
     const Point d = mesh.points[to] - site, half{d.x / 2, d.y / 2};
-    double low = right < 0 ? -HUGE_VAL : -opposite_cotangent(mesh, right, v, to);
-    double high = left < 0 ? HUGE_VAL : opposite_cotangent(mesh, left, v, to);
+    double low = right < 0 ? -HUGE_VAL : -opposite_cotangent(right, to);
+    double high = left < 0 ? HUGE_VAL : opposite_cotangent(left, to);
     clip_interval(half.x, -half.y, box.min_x - site.x, box.max_x - site.x, low, high);
     clip_interval(half.y, half.x, box.min_y - site.y, box.max_y - site.y, low, high);
     if (!(low < high)) return;

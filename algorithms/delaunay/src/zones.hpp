@@ -1,41 +1,14 @@
 // S1, first half: where the zones' borders lie.
 #pragma once
 
-#include <quadriga/detail/first_fault.hpp>
+#include <quadriga/backends/groups.hpp>
 #include <quadriga/detail/scan.hpp>
 #include <quadriga/detail/sort.hpp>
 
-#include "frame.hpp"
 #include "plan.hpp"
+#include "status.hpp"
 
 namespace quadriga::detail::delaunay {
-
-/// What the device knows and the host learns only at the end.
-struct Status {
-  FirstFault first_bad_point;
-  Index first_pair_on_lines = max_index;
-  Frame frame;
-  Index borders = 0;
-  Index zones = 0;
-  Index subsets = 0;
-  Index distinct_points = 0;
-  Index triangles = 0;
-  Index hull_start = -1;  ///< The half-edge from the least point to infinity.
-};
-
-/// Reads the input. A bad point becomes the origin, so that the stages end and the host can throw.
-template <class Space>
-struct CheckedPoints {
-  PointSource source;
-  Status* status;
-
-  QUADRIGA_INLINE Point operator[](Index i) const {
-    const Point p = source[i];
-    if (QUADRIGA_LIKELY(is_supported(p))) return p;
-    status->first_bad_point.report<Space>(i);
-    return {0, 0};
-  }
-};
 
 /// A point on a border belongs above it, so equal keys are never parted.
 QUADRIGA_INLINE Index zone_of(Span<const double> borders, double key) {
@@ -53,30 +26,6 @@ QUADRIGA_INLINE Index sample_index(EvenSplit stretches, std::int64_t part) {
   return static_cast<Index>(begin + (hash * (stretches.end(part) - begin) >> 32));
 }
 
-template <class Space>
-void choose_frame(const Space& exec, CheckedPoints<Space> input, Workspace<Space>& workspace) {
-  const EvenSplit stretches{input.source.size(), min<std::int64_t>(input.source.size(), 64)};
-  Status* const status = input.status;
-  Scratch scratch(exec, workspace);
-  const auto sample = take<Point>(scratch, stretches.count);
-  const auto directions = take<Point>(scratch, stretches.count);
-  for_each(
-      "quadriga::delaunay::partition::probe", exec, sample.size, KOKKOS_LAMBDA(Index i) {
-        sample[i] = input[sample_index(stretches, i)];
-        directions[i] = input[sample_index(stretches, (i + 1 + i % 5) % sample.size)] - sample[i];
-      });
-  for_each(
-      "quadriga::delaunay::partition::find_lines", exec, sample.size, KOKKOS_LAMBDA(Index i) {
-        if (lie_on_lines(sample, directions[i]))
-          Atomic<Space>::min(&status->first_pair_on_lines, i);
-      });
-  for_each(
-      "quadriga::delaunay::partition::frame", exec, 1, KOKKOS_LAMBDA(Index) {
-        const Index pair = status->first_pair_on_lines;
-        if (pair != max_index) status->frame = frame_along(directions[pair]);
-      });
-}
-
 /// Into how many parts to split a zone so that its subsets come out square. Of the pairs in a zone
 /// whose height is A times its width, about 2A / 3 are steep; the zone's clusters count one by one.
 QUADRIGA_INLINE Index zone_parts(Index steep_pairs, std::int64_t samples, Index zones) {
@@ -86,8 +35,35 @@ QUADRIGA_INLINE Index zone_parts(Index steep_pairs, std::int64_t samples, Index 
                Plan::max_zone_parts);
 }
 
+/// A zone that is flat for its points counts as only a share of one, in these units.
+inline constexpr Index whole_zone = 256;
+
+/// That share, as one sample sees it. Its `gap` in x to the nearest other is about the zone's width
+/// over twice the samples, and subsets are square if the height is that width over the zones. The
+/// root's mean is 1.8 there, so only zones that are three times flatter are joined.
+QUADRIGA_INLINE Index share_of_zone(double height, double gap, std::int64_t samples, Index zones) {
+  const double squareness = gap > 0 ? height * zones / (2 * samples * gap) : HUGE_VAL;
+  return static_cast<Index>(whole_zone * min(sqrt(squareness), 8.0));
+}
+
+/// A stable sort in one launch. For a small sample, that beats the ten of a radix sort.
+struct RankByCounting {
+  Span<const std::uint64_t> keys;
+  KeyValues<std::uint64_t> sorted;
+
+  template <class Group>
+  QUADRIGA_INLINE void operator()(const Group& group, std::int64_t i) const {
+    const std::uint64_t key = keys[i];
+    std::uint32_t before = 0;
+    group.template each<8>(static_cast<int>(keys.size),
+                           [&](int j) { before += keys[j] < key + (j < i); });
+    const std::uint32_t rank = group.sum(before);
+    if (group.leads()) sorted.keys[rank] = key, sorted.values[rank] = static_cast<Index>(i);
+  }
+};
+
 /// Quantiles of a sample, which give zones of about equal counts whatever the distribution.
-template <class Space>
+template <class Shape, class Space>
 void choose_borders(const Space& exec, Plan plan, CheckedPoints<Space> input, Span<double> borders,
                     Workspace<Space>& workspace) {
   if (plan.zones == 1) return;
@@ -99,38 +75,56 @@ void choose_borders(const Space& exec, Plan plan, CheckedPoints<Space> input, Sp
   auto order = take_key_values<std::uint64_t>(scratch, stretches.count);
   auto spare = take_key_values<std::uint64_t>(scratch, stretches.count);
   const auto sample = take<Point>(scratch, stretches.count);
-  const auto parts = take<Index>(scratch, plan.zones + 1);
+  const auto parts = take<Index>(scratch, plan.zones + 1),
+             shares = take<Index>(scratch, plan.zones + 1);
   for_each(
       "quadriga::delaunay::partition::sample", exec, stretches.count, KOKKOS_LAMBDA(Index i) {
-        sample[i] = status->frame.turned(input[sample_index(stretches, i)]);
-        order.keys[i] = ordered_key(status->frame.zone_key(sample[i]));
+        sample[i] = input[sample_index(stretches, i)];
+        order.keys[i] = ordered_key(sample[i].y);
         order.values[i] = i;
-        if (i < parts.size) parts[i] = 0;
+        if (i < parts.size) parts[i] = shares[i] = 0;
       });
-  sort_pairs(exec, order, spare, 0, 64, workspace);
+  if (Shape::sorts_by_radix && stretches.count <= 1 << 14) {
+    for_each_group<warp_size>("quadriga::delaunay::partition::rank", exec, stretches.count,
+                              RankByCounting{order.keys, spare});
+    std::swap(order, spare);
+  } else {
+    sort_pairs(exec, order, spare, 0, 64, workspace);
+  }
   for_each(
       "quadriga::delaunay::partition::steep_pairs", exec, stretches.count, KOKKOS_LAMBDA(Index i) {
         const auto zone = static_cast<Index>(((i + 1) * zones.count - 1) / zones.size);
         const Point p = sample[order.values[i]];
+        const std::int64_t begin = zones.begin(zone), end = zones.end(zone);
         Index steep = 0;
-        for (auto j = zones.begin(zone); j < i; ++j) {
+        double gap = HUGE_VAL;
+        for (auto j = begin; j < end; ++j) {
           const Point step = p - sample[order.values[j]];
           steep += fabs(step.x) < step.y;
+          if (j != i) gap = min(gap, fabs(step.x));
         }
-        if (steep > 0 && !status->frame.on_lines) Atomic<Space>::add(&parts[zone], steep);
+        const double height = from_ordered_key(order.keys[min(end, zones.size - 1)]) -
+                              from_ordered_key(order.keys[begin]);
+        if (steep > 0) Atomic<Space>::add(&parts[zone], steep);
+        Atomic<Space>::add(&shares[zone], share_of_zone(height, gap, end - begin, plan.zones));
       });
   for_each(
       "quadriga::delaunay::partition::parts", exec, plan.zones, KOKKOS_LAMBDA(Index zone) {
-        parts[zone] = zone_parts(parts[zone], zones.end(zone) - zones.begin(zone), plan.zones);
+        const auto samples = static_cast<Index>(zones.end(zone) - zones.begin(zone));
+        const Index count = zone_parts(parts[zone], samples, plan.zones);
+        parts[zone] = count > 1 ? count * whole_zone : min(shares[zone] / samples, whole_zone);
       });
   exclusive_scan(exec, parts, workspace);
+  // There is a border wherever the sum passes a whole number.
   for_each(
       "quadriga::delaunay::partition::borders", exec, plan.zones, KOKKOS_LAMBDA(Index zone) {
-        const EvenSplit split{zones.end(zone) - zones.begin(zone), parts[zone + 1] - parts[zone]};
-        for (Index part = zone == 0; part < split.count; ++part)
-          borders[parts[zone] + part - 1] =
+        const Index first = divide_up(parts[zone], whole_zone),
+                    end = divide_up(parts[zone + 1], whole_zone);
+        const EvenSplit split{zones.end(zone) - zones.begin(zone), end - first};
+        for (Index part = first == 0; part < split.count; ++part)
+          borders[first + part - 1] =
               from_ordered_key(order.keys[zones.begin(zone) + split.begin(part)]);
-        if (zone == 0) status->borders = parts[plan.zones] - 1;
+        if (zone == plan.zones - 1) status->borders = max(end - 1, 0);
       });
 }
 

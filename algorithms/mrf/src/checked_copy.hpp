@@ -101,7 +101,7 @@ template <class Space>
 Span<float> unary_array(const Space& exec, ResultStorage& storage, std::int64_t size) {
   const auto array =
       model_array<float>(exec, storage, "quadriga::mrf::unary", size + lane_overreach);
-  prefer_huge_pages<Space>(reinterpret_cast<unsigned char*>(array.data), size * sizeof(float));
+  prefer_huge_pages<Space>(array.data, size * sizeof(float));
   fill("quadriga::mrf::copy_costs", exec, array.subspan(size, lane_overreach), 0);
   return array;
 }

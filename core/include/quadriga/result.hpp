@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <any>
 #include <memory>
+#include <quadriga/backends/memory.hpp>
 #include <quadriga/detail/view_adaptors.hpp>
 #include <quadriga/error.hpp>
 #include <quadriga/workspace.hpp>
@@ -55,8 +56,23 @@ class ResultStorage {
       full = View(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string(label)),
                   capacity, static_cast<std::size_t>(inner)...);
       entry.memory = Span<typename View::value_type>{full.data(), std::int64_t(full.size())};
+      prefer_huge_pages<Space>(full.data(), full.size() * sizeof(*full.data()));
     }
     view = first_rows(full, wanted, std::make_index_sequence<static_cast<int>(View::rank) - 1>());
+  }
+
+  /// The memory that `fit` will give to `view` for up to `rows`. The view stays as it is, though it
+  /// may be in that memory.
+  template <class Space, class View>
+  auto reserve(const Space& exec, const View& view, const char* label, std::int64_t rows) {
+    View room = view;
+    fit(exec, room, label, rows);
+    return as_span(room);
+  }
+
+  bool has_supplied() const {
+    return std::any_of(entries_.begin(), entries_.end(),
+                       [](const auto& entry) { return entry->place != 0; });
   }
 
   /// Makes `fit` give `array` to `view`, a member of the result that holds this.

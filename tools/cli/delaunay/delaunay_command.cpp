@@ -21,7 +21,7 @@ class DelaunayCommand : public Command {
     arguments.add_output("-o,--output", &output_, {"npy", "csv", "ply", "obj", "vtk", "png"},
                          "The triangles");
     arguments.add_columns(&columns_, "x, y and z");
-    arguments.add("--subsets", &options_.subsets, "How many subsets (default: by the cost model)")
+    arguments.add("--subsets", &options_.subsets, "How many subsets (default: one for 64 points)")
         .in_range(1, 1e9);
   }
 

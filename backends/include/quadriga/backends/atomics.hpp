@@ -1,6 +1,7 @@
 // Relaxed integer atomics that cost nothing on a space with one thread.
 #pragma once
 
+#include <atomic>
 #include <quadriga/backends/spaces.hpp>
 
 namespace quadriga::detail {
@@ -69,5 +70,15 @@ struct Atomic {
     return found;
   }
 };
+
+/// A thread that sees what another wrote after its release sees, after an acquire, what it wrote
+/// before. Kokkos' own fences are instructions even on processors that need none.
+QUADRIGA_INLINE void fence_thread([[maybe_unused]] std::memory_order order) {
+#ifdef QUADRIGA_DEVICE_PASS
+  Kokkos::memory_fence();
+#else
+  std::atomic_thread_fence(order);
+#endif
+}
 
 }  // namespace quadriga::detail

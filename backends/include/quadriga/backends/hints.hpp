@@ -20,7 +20,7 @@ QUADRIGA_INLINE T cached_load(const T* address) {
 QUADRIGA_INLINE float streamed_load(const float* address) { return *address; }
 
 /// A prefetch for a GPU that has too few threads to hide the latency.
-QUADRIGA_INLINE void expect_load(const float*) {}
+QUADRIGA_INLINE void expect_load(const void*) {}
 
 /// 1 / value within 2^-23 of it, if both are normal floats. The last bit differs between backends,
 /// so it may only feed a filter that allows for its error and falls back on exact arithmetic.

@@ -63,6 +63,11 @@ struct ArrayRef {
     return array;
   }
 
+  /// Where entry i of the first axis starts.
+  QUADRIGA_INLINE const void* address(std::int64_t i) const {
+    return static_cast<const char*>(data) + i * stride[0] * type.bytes;
+  }
+
   /// An element of an array of floats or doubles.
   template <class To = double, class... Indices>
   QUADRIGA_INLINE To real(Indices... indices) const {

@@ -7,6 +7,7 @@
 #include <quadriga/detail/launch.hpp>
 #include <quadriga/detail/scan.hpp>
 #include <quadriga/detail/scratch.hpp>
+#include <quadriga/detail/tuning.hpp>
 
 namespace quadriga::detail {
 
@@ -95,21 +96,28 @@ BitSet select(const char* label, const Space& exec, std::int64_t count, const Ke
 template <class Space>
 void number(const Space& exec, BitSet set, Workspace<Space>& workspace);
 
-template <class Body>
+/// A thread looks at `Bits` consecutive indices.
+template <int Bits, class Body>
 struct VisitMembers {
   BitSet set;
   Body body;
 
-  QUADRIGA_INLINE void operator()(std::int64_t i) const {
-    if (set.has(i)) body(i, set.count_below(i));
+  QUADRIGA_INLINE void operator()(std::int64_t part) const {
+    const std::int64_t first = part * Bits;
+    std::uint32_t bits = set.words[first / BitSet::word_bits] >> first % BitSet::word_bits &
+                         ~0U >> (BitSet::word_bits - Bits);
+    if (bits == 0) return;
+    for (Index i = set.count_below(first); bits != 0; bits &= bits - 1)
+      body(first + lowest_bit(bits), i++);
   }
 };
 
 /// Calls body(i, count_below(i)) for each member i of a numbered set.
 template <class Space, class Body>
 void for_each_member(const char* label, const Space& exec, BitSet set, const Body& body) {
-  for_each<std::int64_t>(label, exec, set.words.size * BitSet::word_bits,
-                         VisitMembers<Body>{set, body});
+  constexpr int bits = CoreTuning<processor_of<Space>>::bits_per_thread;
+  for_each<std::int64_t>(label, exec, set.words.size * (BitSet::word_bits / bits),
+                         VisitMembers<bits, Body>{set, body});
 }
 
 }  // namespace quadriga::detail

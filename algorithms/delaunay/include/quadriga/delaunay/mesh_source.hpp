@@ -1,5 +1,6 @@
 #pragma once
 
+#include <quadriga/backends/math.hpp>
 #include <quadriga/delaunay/triangulate.hpp>
 
 namespace quadriga::detail::delaunay {
@@ -11,11 +12,29 @@ struct MeshSource {
 
   QUADRIGA_INLINE Index triangle_count() const { return static_cast<Index>(triangles.size / 3); }
   QUADRIGA_INLINE Index point_count() const { return static_cast<Index>(first_occurrence.size); }
-  QUADRIGA_INLINE Index vertex(Index t, int k) const { return triangles[3 * t + k % 3]; }
-  QUADRIGA_INLINE Index across(Index t, int k) const { return neighbours[3 * t + k % 3]; }
+  /// Corner k of triangle t, counted round once more at most.
+  QUADRIGA_INLINE static Index corner(Index t, int k) { return 3 * t + (k < 3 ? k : k - 3); }
+  QUADRIGA_INLINE Index vertex(Index t, int k) const { return triangles[corner(t, k)]; }
+  QUADRIGA_INLINE Index across(Index t, int k) const { return neighbours[corner(t, k)]; }
   QUADRIGA_INLINE Point point(Index t, int k) const { return points[vertex(t, k)]; }
   QUADRIGA_INLINE int position_of(Index v, Index t) const {
-    return vertex(t, 0) == v ? 0 : vertex(t, 1) == v ? 1 : 2;
+    return (vertex(t, 1) == v) + 2 * (vertex(t, 2) == v);
+  }
+  /// The corner of its neighbour `other` that faces t.
+  QUADRIGA_INLINE int facing(Index t, Index other) const {
+    return (across(other, 1) == t) + 2 * (across(other, 2) == t);
+  }
+
+  /// Prefetches the point beyond an edge. The points are in the input's order, which may be any.
+  QUADRIGA_INLINE void expect_apex(Index t, int k) const {
+    const Index other = max(neighbours[3 * t + k], 0);
+    prefetch(points.address(triangles[3 * other + facing(t, other)]));
+  }
+  /// Prefetches for a pass over the rows that is at t.
+  QUADRIGA_INLINE void expect_corners(Index t) const {
+    constexpr Index lead = 24;
+    if (3 * std::int64_t{t + lead} >= triangles.size) return;
+    for (int k = 0; k < 3; ++k) prefetch(points.address(vertex(t + lead, k)));
   }
 };
 

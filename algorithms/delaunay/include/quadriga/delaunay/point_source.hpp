@@ -13,6 +13,7 @@ struct PointSource {
   ArrayRef<2> coordinates;
 
   QUADRIGA_INLINE std::int64_t size() const { return coordinates.extent[0]; }
+  QUADRIGA_INLINE const void* address(std::int64_t i) const { return coordinates.address(i); }
   QUADRIGA_INLINE Point operator[](std::int64_t i) const {
     return {coordinates.real(i, 0), coordinates.real(i, 1)};
   }

@@ -9,7 +9,8 @@ struct TriangulationOptions {
   /// Puts each triangle's smallest index first and sorts the rows. The arrays then do not depend on
   /// `subsets`; the set of triangles never does.
   bool canonical_order = false;
-  /// About how many subsets are triangulated apart and then merged; 0 asks the cost model.
+  /// About how many subsets are triangulated apart and then merged, but at least one for 256
+  /// points. 0 gives one for 64.
   std::int64_t subsets = 0;
 };
 
@@ -40,7 +41,8 @@ void triangulate(const Space& exec, PointSource points, Mesh<Space>& mesh,
 
 /// The exact Delaunay triangulation of an (n, 2) View of at most 2^28 - 1 points. Each coordinate
 /// must be 0 or have a magnitude from 2^-200 to 2^250; otherwise this throws and leaves `mesh` as
-/// it was. Blocks once, to learn the mesh's size; the kernels that fill it may outlast the call.
+/// it was. Blocks once, to learn the mesh's size, or a few dozen times if the mesh has many long,
+/// thin triangles. The kernels that fill it may outlast the call.
 template <class Space, class Points>
 void triangulate(const Space& exec, const Points& points, Mesh<Space>& mesh,
                  const TriangulationOptions& options, Workspace<Space>& workspace) {

@@ -29,7 +29,7 @@ void clip_cells(const Space& exec, MeshSource mesh, Rectangle box, VoronoiCells<
 }
 
 /// The Voronoi diagram of at most 2^27 points, clipped to `box`, which need not hold them. Blocks
-/// once, to learn the number of vertices.
+/// twice, to learn the numbers of vertices.
 template <class Space, class Points>
 void voronoi(const Space& exec, const Points& points, const Mesh<Space>& mesh, const Rectangle& box,
              VoronoiCells<Space>& cells, Workspace<Space>& workspace) {

@@ -12,7 +12,7 @@ QUADRIGA_INLINE T cached_load(const T* address) {
 
 QUADRIGA_INLINE float streamed_load(const float* address) { return __ldcs(address); }
 
-QUADRIGA_INLINE void expect_load(const float* address) {
+QUADRIGA_INLINE void expect_load(const void* address) {
   asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
 }
 
