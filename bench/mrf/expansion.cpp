@@ -3,6 +3,8 @@
 // again until another has changed something.
 #include <maxflow.h>
 
+#include <utility>
+
 #include "peers.hpp"
 
 namespace quadriga::bench {
@@ -11,21 +13,21 @@ namespace {
 using Graph = maxflow::Graph_III;
 
 /// Pixels on the sink's side take `alpha`. Returns whether the energy fell.
-bool expand(const PlainGrid& grid, int alpha, Graph& graph, std::vector<int>& node,
+bool expand(const PlainModel& model, int alpha, Graph& graph, std::vector<int>& node,
             std::vector<int>& state) {
-  const int count = grid.height * grid.width, labels = grid.labels;
+  const int count = model.sites(), labels = model.labels;
   graph.reset();
   int before = 0;
   for (int i = 0; i < count; ++i) {
     node[i] = state[i] == alpha ? -1 : graph.add_node();
     if (node[i] < 0) continue;
-    const auto keep = static_cast<int>(grid.unary[i * labels + state[i]]);
-    graph.add_tweights(node[i], static_cast<int>(grid.unary[i * labels + alpha]), keep);
+    const auto keep = static_cast<int>(model.costs(i)[state[i]]);
+    graph.add_tweights(node[i], static_cast<int>(model.costs(i)[alpha]), keep);
     before += keep;
   }
-  const auto add_pair = [&](int i, int j, float weight) {
+  const auto add_pair = [&](int i, int j, float weight, const float* table) {
     const auto cost = [&](int a, int b) {
-      return static_cast<int>(weight * grid.table[a * labels + b]);
+      return static_cast<int>(weight * table[a * labels + b]);
     };
     const int neither = cost(state[i], state[j]);
     before += neither;
@@ -40,12 +42,10 @@ bool expand(const PlainGrid& grid, int alpha, Graph& graph, std::vector<int>& no
       graph.add_tweights(std::max(node[i], node[j]), 0, neither);
     }
   };
-  for (int y = 0, i = 0; y < grid.height; ++y) {
-    for (int x = 0; x < grid.width; ++x, ++i) {
-      if (x + 1 < grid.width) add_pair(i, i + 1, grid.right[i]);
-      if (y + 1 < grid.height) add_pair(i, i + grid.width, grid.down[i]);
-    }
-  }
+  const float* table = model.tables.data();
+  const std::size_t stride = model.table_stride();
+  for (const auto [first, second, weight] : model.edges)
+    add_pair(first, second, weight, std::exchange(table, table + stride));
   if (graph.get_node_num() == 0 || graph.maxflow() >= before) return false;
   for (int i = 0; i < count; ++i) {
     if (node[i] >= 0 && graph.what_segment(node[i]) == Graph::SINK) state[i] = alpha;
@@ -55,12 +55,27 @@ bool expand(const PlainGrid& grid, int alpha, Graph& graph, std::vector<int>& no
 
 }  // namespace
 
-std::vector<int> alpha_expansion(const PlainGrid& grid) {
-  const int count = grid.height * grid.width;
-  Graph graph(count, 2 * count);
+std::vector<int> alpha_expansion(const PlainModel& model) {
+  const int count = model.sites();
+  Graph graph(count, static_cast<int>(model.edges.size()));
   std::vector<int> node(count), state(count, 0);
-  for (int alpha = 1, settled = 1; settled < grid.labels; alpha = (alpha + 1) % grid.labels)
-    settled = expand(grid, alpha, graph, node, state) ? 1 : settled + 1;
+  for (int alpha = 1, settled = 1; settled < model.labels; alpha = (alpha + 1) % model.labels)
+    settled = expand(model, alpha, graph, node, state) ? 1 : settled + 1;
+  return state;
+}
+
+std::vector<int> minimum_cut(const PlainModel& model) {
+  Graph graph(model.sites(), static_cast<int>(model.edges.size()));
+  graph.add_node(model.sites());
+  for (int i = 0; i < model.sites(); ++i)
+    graph.add_tweights(i, static_cast<int>(model.costs(i)[1]), static_cast<int>(model.costs(i)[0]));
+  for (const auto [first, second, weight] : model.edges) {
+    const auto capacity = static_cast<int>(weight * model.tables[1]);
+    graph.add_edge(first, second, capacity, capacity);
+  }
+  graph.maxflow();
+  std::vector<int> state(model.sites());
+  for (int i = 0; i < model.sites(); ++i) state[i] = graph.what_segment(i) == Graph::SINK ? 1 : 0;
   return state;
 }
 

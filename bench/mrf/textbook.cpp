@@ -8,12 +8,12 @@
 
 namespace quadriga::bench {
 
-void textbook_sweep(const PlainGrid& grid, double temperature, std::mt19937& random,
+void textbook_sweep(const PlainModel& grid, double temperature, std::mt19937& random,
                     std::vector<int>& state) {
-  const int width = grid.width, labels = grid.labels;
+  const int height = grid.shape[0], width = grid.shape[1], labels = grid.labels;
   const double beta = 1 / temperature;
   std::vector<double> factor(labels * labels), beliefs(width * labels), odds(labels);
-  for (int i = 0; i < labels * labels; ++i) factor[i] = std::exp(-beta * grid.table[i]);
+  for (int i = 0; i < labels * labels; ++i) factor[i] = std::exp(-beta * grid.tables[i]);
   std::uniform_real_distribution<double> uniform;
 
   const auto filter = [&](int y, int x) {
@@ -21,8 +21,8 @@ void textbook_sweep(const PlainGrid& grid, double temperature, std::mt19937& ran
     double* const belief = &beliefs[x * labels];
     for (int b = 0; b < labels; ++b) {
       belief[b] = grid.unary[pixel * labels + b];
-      if (y > 0) belief[b] += grid.table[state[pixel - width] * labels + b];
-      if (y + 1 < grid.height) belief[b] += grid.table[b * labels + state[pixel + width]];
+      if (y > 0) belief[b] += grid.tables[state[pixel - width] * labels + b];
+      if (y + 1 < height) belief[b] += grid.tables[b * labels + state[pixel + width]];
     }
     const double lowest = *std::min_element(belief, belief + labels);
     double total = 0;
@@ -46,7 +46,7 @@ void textbook_sweep(const PlainGrid& grid, double temperature, std::mt19937& ran
   };
 
   for (const int parity : {1, 0}) {
-    for (int y = parity; y < grid.height; y += 2) {
+    for (int y = parity; y < height; y += 2) {
       for (int x = 0; x < width; ++x) filter(y, x);
       for (int x = width; x-- > 0;) draw(y, x);
     }

@@ -102,3 +102,24 @@ TEST_CASE("graphs keep their digests", "[threads]") {
                            upload(exec, colors));
   });
 }
+
+TEST_CASE("volumes, cuts and the stronger samplers keep their digests", "[threads]") {
+  Draws draws(10);
+  const auto volume_of = [&](int side, int labels, mrf::Pairwise pairwise) {
+    return [=, unary = draws.many<float>(side * side * side * labels, 0, 4)](auto exec) {
+      return mrf::VolumeModel(exec, upload(exec, unary, side, side, side, labels), pairwise,
+                              {true});
+    };
+  };
+  check_solvers("volume", 1, volume_of(17, 2, {mrf::Pairwise::potts, 1}));
+  check_solvers("convex", 1, volume_of(3, 70, {mrf::Pairwise::quadratic, 0.01}));
+  const auto small = volume_of(3, 3, {mrf::Pairwise::linear, 1});
+  check_digest("mrf.rounds", [&](auto exec, Digest& digest) {
+    digest.add(exec, mrf::anneal(exec, small(exec), {{100}}).energies);
+  });
+  check_digest("mrf.tempering", [&](auto exec, Digest& digest) {
+    mrf::SampleOptions options{{10}};
+    options.sampler = mrf::Sampler::tempering;
+    digest.add(exec, mrf::sample(exec, small(exec), options).energies);
+  });
+}

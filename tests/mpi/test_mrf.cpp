@@ -1,6 +1,6 @@
 #include <quadriga/mpi/mrf.hpp>
 
-#include "../mrf/reference.hpp"
+#include "../mrf/networks.hpp"
 #include "mrf_scenes.hpp"
 #include "ranks.hpp"
 
@@ -48,10 +48,12 @@ TEST_CASE("mrf: bands of rows give the bits of one process") {
     Weights weights;
     mrf::Scan scan;
     int segment, halo;
+    int labels = 4;
   };
   const Variant variants[] = {
       {41, Form::linear, Weights::none, mrf::Scan::rows_and_columns, 5, 5},
       {23, Form::potts, Weights::positive, mrf::Scan::rows_and_columns, 9, 11},
+      {37, Form::asymmetric, Weights::any_sign, mrf::Scan::rows_and_columns, 6, 6, 2},
       {14, Form::asymmetric, Weights::any_sign, mrf::Scan::rows, 0, 1},
       {3, Form::hard_steps, Weights::none, mrf::Scan::rows_and_columns, 0, 31}};
   on_each_space([&](auto exec) {
@@ -59,7 +61,8 @@ TEST_CASE("mrf: bands of rows give the bits of one process") {
     for (const Variant& variant : variants) {
       for (const Shares shares : all_shares) {
         INFO("height " << variant.height << ", shares " << static_cast<int>(shares));
-        Grid grid = random_grid(variant.height, 13, 4, variant.form, variant.weights, 1);
+        Grid grid =
+            random_grid(variant.height, 13, variant.labels, variant.form, variant.weights, 1);
         if (grid.weighted) grid.horizontal[0] = -3;  // decides the arithmetic on all ranks
         Labels clamps(grid.sites(), -1);
         for (int i = 0; i < grid.sites(); i += 17) clamps[i] = 1;
@@ -110,6 +113,55 @@ TEST_CASE("mrf: bands of rows give the bits of one process") {
   });
 }
 
+TEST_CASE("mrf: slabs of a volume give the bits of one process") {
+  on_each_space([](auto exec) {
+    for (const int labels : {2, 3}) {
+      const Lattice volume({5, 4, 17}, {}, labels, Form::asymmetric, Weights::any_sign, 1);
+      const mrf::SampleOptions options{
+          {9, 1, 7, mrf::Scan::rows_and_columns, 4}, 1, mrf::Start::random, 2, 0, true};
+      const auto whole = volume.with_model(
+          exec, [&](const auto& model) { return mrf::sample(exec, model, options); });
+      const auto annealed = volume.with_model(
+          exec, [&](const auto& model) { return mrf::anneal(exec, model, {options}); });
+      for (const Shares shares : all_shares) {
+        const auto own = [&](std::vector<double> all, auto... extents) {
+          const int slice = (extents * ...);
+          all.resize(17 * slice);
+          const auto part = share_of(all, shares, slice);
+          return upload(exec, part, part.size() / slice, extents...);
+        };
+        mpi::VolumeSlab slab(exec, world(), own(volume.unary, 4, 5, labels),
+                             upload(exec, volume.table, labels, labels), 4);
+        slab.set_weights(exec, own(volume.weights_along(0), 4, 4),
+                         own(volume.weights_along(1), 3, 5), own(volume.weights_along(2), 4, 5));
+        const auto samples = mpi::sample(exec, slab, options);
+        CHECK(gathered(download(exec, samples.chains)) == download(exec, whole.chains));
+        CHECK(gathered(download(exec, samples.marginals)) == download(exec, whole.marginals));
+        CHECK(download(exec, samples.energies) == download(exec, whole.energies));
+        CHECK(gathered(download(exec, mpi::anneal(exec, slab, {options}).labels)) ==
+              download(exec, annealed.labels));
+        mrf::SampleOptions tempered = options;
+        tempered.sampler = mrf::Sampler::tempering;
+        CHECK_ERROR(mpi::sample(exec, slab, tempered), "one rank");
+      }
+    }
+  });
+}
+
+TEST_CASE("mrf: bands fuse their rounds of cooling as one process does") {
+  const Kokkos::DefaultExecutionSpace exec;
+  Grid glass = random_grid(19, 12, 3, Form::potts, Weights::any_sign, 2);
+  for (double& cost : glass.unary) cost /= 16;
+  const mrf::AnnealOptions options{{150, 2, 0, mrf::Scan::rows_and_columns, 2}};
+  const auto whole = mrf::anneal(exec, glass.model(exec), options);
+  CHECK(mpi::anneal(exec, world(), glass.model(exec), options).energy == whole.energy);
+  for (const Shares shares : all_shares) {
+    const auto result = mpi::anneal(exec, band_of(exec, glass, shares, 2), options);
+    CHECK(download(exec, result.energies) == download(exec, whole.energies));
+    CHECK(download(exec, result.chains) == rows_of(download(exec, whole.chains), glass, shares));
+  }
+}
+
 TEST_CASE("mrf: bands tell outliers by the whole grid's costs") {
   // The heavy edges are many in the first band, and few in the grid.
   Grid heavy = random_grid(28, 6, 3, Form::potts, Weights::positive, 1);
@@ -135,7 +187,8 @@ TEST_CASE("mrf: ranks see a phase that their chains have missed, as one process 
     Grid magnet = random_grid(8, 8, 2, Form::potts, Weights::none, 1);
     magnet.unary.assign(magnet.unary.size(), 0);
     magnet.table = {0, coupling, coupling, 0};
-    const mrf::SampleOptions options{{150}, 1, mrf::Start::scanline, {}, 0, true};
+    const mrf::SampleOptions options{{150}, 1,    mrf::Start::scanline,  {},
+                                     0,     true, mrf::Sampler::scanline};
     const auto model = magnet.model(exec);
     const mrf::Diagnostics whole = mrf::sample(exec, model, options).diagnostics[0];
     CHECK(whole.missed_a_phase == (coupling > 1));

@@ -18,6 +18,17 @@ enum class Weights { none, positive, any_sign };
 inline constexpr Form all_forms[] = {Form::potts,     Form::linear,     Form::quadratic,
                                      Form::repulsive, Form::asymmetric, Form::hard_steps};
 
+/// value(x) for every labelling, read as a number whose lowest digit is site 0.
+template <class Value>
+std::vector<double> for_all_labellings(int sites, int labels, const Value& value) {
+  std::vector<double> values;
+  for (Labels x(sites + 1, 0); x.back() == 0;) {
+    values.push_back(value(x));
+    for (int i = 0; ++x[i] == labels && i < sites; ++i) x[i] = 0;
+  }
+  return values;
+}
+
 struct Grid {
   int height, width, labels;
   std::vector<double> unary, table, horizontal, vertical;
@@ -39,14 +50,8 @@ struct Grid {
     return sum;
   }
 
-  /// Of every labelling, read as a number whose lowest digit is site 0.
   std::vector<double> all_energies() const {
-    std::vector<double> energies;
-    for (Labels x(sites() + 1, 0); x.back() == 0;) {
-      energies.push_back(energy(x.data()));
-      for (int i = 0; ++x[i] == labels && i < sites(); ++i) x[i] = 0;
-    }
-    return energies;
+    return for_all_labellings(sites(), labels, [&](const Labels& x) { return energy(x.data()); });
   }
 
   template <class Space>
@@ -142,6 +147,38 @@ inline double surprise(const std::vector<int>& outcomes, const std::vector<doubl
 }
 
 inline constexpr double too_surprising = 4.5;
+
+/// How far the labellings that were `drawn` are from the joint distribution of a model.
+template <class Model>
+double joint_surprise(const Labels& drawn, const Model& model, double temperature = 1) {
+  std::vector<int> outcomes(drawn.size() / model.sites());
+  for (std::size_t i = drawn.size(); i-- > 0;)
+    outcomes[i / model.sites()] = outcomes[i / model.sites()] * model.labels + drawn[i];
+  return surprise(outcomes, boltzmann(model.all_energies(), temperature));
+}
+
+/// (sites, labels)
+template <class Model>
+std::vector<double> exact_marginals(const Model& model) {
+  const auto joint = boltzmann(model.all_energies(), 1);
+  std::vector<double> marginals(model.unary.size());
+  for (std::size_t state = 0; state < joint.size(); ++state) {
+    std::size_t rest = state;
+    for (int site = 0; site < model.sites(); ++site, rest /= model.labels)
+      marginals[site * model.labels + rest % model.labels] += joint[state];
+  }
+  return marginals;
+}
+
+inline mrf::SampleOptions chains_of(int chains, int sweeps, double temperature = 1,
+                                    int segment = 31) {
+  mrf::SampleOptions options;
+  options.chains = chains;
+  options.sweeps = sweeps;
+  options.temperature = temperature;
+  options.segment = segment;
+  return options;
+}
 
 template <class T, class Space, class... Views>
 std::vector<T> joined(const Space& exec, const Views&... views) {

@@ -52,7 +52,8 @@ TEST_CASE("mrf: the command solves a model with a heavy edge, and says why it st
     CHECK(says(annealed, R"("stopped":"sweeps")"));
   }
   CHECK(says(solved(weighted("heavy")), R"("stopped":"gap")"));
-  CHECK(says(solved(weighted("heavy") + " --time-limit 0"), R"("stopped":"time")"));
+  CHECK(says(solved(weighted("seeds") + " --clamp " + input("seeds_c.npy") + " --time-limit 0"),
+             R"("stopped":"time")"));
 }
 
 TEST_CASE("mrf: the command keeps the digits of costs under a large constant") {
@@ -60,10 +61,43 @@ TEST_CASE("mrf: the command keeps the digits of costs under a large constant") {
   CHECK(solved(unary).number("energy") == 2e9 + 0.75);
 }
 
-TEST_CASE("mrf: the command goes on while a wide gap narrows") {
-  CHECK_NEAR(solved(weighted("seeds") + " --clamp " + input("seeds_c.npy")).number("energy"), 1421,
-             1.5);  // by max-flow
-  if (QUADRIGA_HAS_KERNELS) CHECK_NEAR(solved(input("path.uai")).number("energy"), 1, 1e-6);
+TEST_CASE("mrf: the command is exact where labels spread from seeds, and on a path") {
+  const auto cut = solved(weighted("seeds") + " --clamp " + input("seeds_c.npy"));
+  CHECK(cut.number("energy") == 1421);  // by max-flow
+  CHECK(cut.number("lower_bound") == 1421);
+  CHECK_NEAR(solved(input("path.uai")).number("energy"), 1, 1e-6);
+}
+
+TEST_CASE("mrf: the command takes volumes, rings, diagonals and graphs") {
+  const std::string output = temporary_file("labels.npy");
+  const auto check = [&](const std::string& arguments, double energy,
+                         const io::Array<double>& labels) {
+    CHECK_NEAR(solved(arguments + " -o " + output).number("energy"), energy, 1e-6);
+    CHECK(io::read_npy<double>(output).shape == labels.shape);
+    CHECK(io::read_npy<double>(output).values == labels.values);
+  };
+  const std::vector<double> costs{0, 9, 0, 0.5, 9, 0};
+  const std::string volume = saved("volume.npy", {{3, 1, 1, 2}, costs});
+  check(volume, 1, {{3, 1, 1}, {0, 0, 1}});
+  check(volume + " --weights-h " + saved("h.npy", {{3, 1, 0}, {}}) + " --weights-v " +
+            saved("v.npy", {{3, 0, 1}, {}}) + " --weights-d " + saved("d.npy", {{2, 1, 1}, {1, 3}}),
+        1.5, {{3, 1, 1}, {0, 1, 1}});
+  std::vector<double> dot(18, 0);
+  for (int i = 0; i < 9; ++i) dot[2 * i + (i == 0 ? 0 : 1)] = 9;
+  const std::string grid = saved("dot.npy", {{3, 3, 2}, dot});
+  const io::Array<double> corner{{3, 3}, {1, 0, 0, 0, 0, 0, 0, 0, 0}};
+  check(grid + " --periodic", 4, corner);
+  check(grid + " --neighbours 8", 2 + std::sqrt(0.5), corner);
+
+  const std::string graph = saved("nodes.npy", {{3, 2}, costs}) + " --edges " +
+                            saved("edges.npy", {{3, 2}, {0, 1, 1, 2, 2, 0}});
+  check(graph + " --weights " + saved("w.npy", {{3}, {1, 3, 2}}), 3.5, {{3}, {0, 1, 1}});
+  check(graph + " --clamp " + saved("clamp.npy", {{3}, {1, -1, -1}}), 9.5, {{3}, {1, 1, 1}});
+  check(graph + " --start " + saved("start.npy", {{3}, {1, 1, 0}}), 2, {{3}, {0, 0, 1}});
+  check(graph + " --candidates " + saved("views.npy", {{3, 2}, {60000, -1, 5, 60000, 5, 60000}}),
+        0.5, {{3}, {60000, 60000, 60000}});
+  CHECK_ERROR(refusal(temporary_file("nodes.npy")), "--edges");
+  CHECK_ERROR(refusal(graph + " --clamp " + temporary_file("edges.npy")), "is 3 x 2; expected 3");
 }
 
 TEST_CASE("mrf: the command refuses a gap that stays wide, unless the user sets the limit") {
@@ -106,8 +140,9 @@ TEST_CASE("mrf: the command applies evidence, and names its file") {
 
 TEST_CASE("mrf: the command writes marginals only of chains that have mixed") {
   const std::string path = temporary_file("phases.npy"), marginals = " --marginals " + path;
-  if (QUADRIGA_HAS_HDF5 && QUADRIGA_HAS_KERNELS) {
-    const std::string clique = input("clique.h5") + " --sweeps 200 --burn-in 20" + marginals;
+  if (QUADRIGA_HAS_HDF5) {
+    const std::string clique =
+        input("clique.h5") + " --sweeps 200 --burn-in 20 --sampler scanline" + marginals;
     CHECK_ERROR(refusal(clique), "stays in another phase");
     CHECK(!std::filesystem::exists(path));
     CHECK(says(solved(clique + " --allow-unmixed"), R"("mixed":false)"));
@@ -177,7 +212,6 @@ TEST_CASE("mrf: one chain proves no mixing, and no output replaces the evidence"
 }
 
 TEST_CASE("mrf: the command refuses what it cannot do, and flags that would do nothing") {
-  CHECK_ERROR(refusal(saved("volume.npy", {{2, 1, 1, 2}, {0, 1, 1, 0}})), "volumes");
   const std::string deep = input("ramp16.png"), shallow = input("ramp8.png");
   CHECK_ERROR(refusal("--labels 2 --stereo " + deep + " " + deep), "pass --cap");
   CHECK_ERROR(refusal("--labels 2 --stereo " + deep + " " + shallow), "give both one depth");
@@ -187,8 +221,8 @@ TEST_CASE("mrf: the command refuses what it cannot do, and flags that would do n
         "--truncate 2 --pairwise linear --lambda 0", "--contrast-weight 3"})
     CHECK_ERROR(refusal(input("flat.npy") + " " + flags),
                 "quadriga: " + flags.substr(0, flags.find(' ')) + " ");
-  if (QUADRIGA_HAS_KERNELS)
-    CHECK_ERROR(refusal(input("path.uai") + " --method anneal --block 4"), "--block needs a grid");
+
+  CHECK_ERROR(refusal(input("path.uai") + " --method anneal --block 4"), "--block needs a grid");
 }
 
 }  // namespace

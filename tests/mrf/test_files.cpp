@@ -191,7 +191,7 @@ TEST_CASE("mrf: OpenGM's own files give their known optima", "[data]") {
   const auto tiny = *folder + "tiny-opengm-written.h5";
   CHECK(energy(io::read_opengm(tiny), {0, 2, 2, 0, 1, 1}) == 24.5);
   CHECK(energy(io::read_opengm(tiny), {2, 1, 0, 0, 2, 1}) == 70.5);
-  if (QUADRIGA_HAS_KERNELS) CHECK(run_program("mrf --json " + tiny).number("energy") == 24.5);
+  CHECK(run_program("mrf --json " + tiny).number("energy") == 24.5);
   for (const char* method : {"best", "anneal"})
     CHECK_NEAR(
         run_program("mrf --json " + *folder + "triplepoint4-plain-ring.h5 --method " + method)
@@ -213,7 +213,7 @@ TEST_CASE("mrf: on the UAI grids, marginals are right or the diagnostics object"
     const std::string model = *folder + name + ".uai";
     INFO(model);
     CHECK(io::as_grid(io::read_uai(model)).has_value() == (name != "Grids_11"));
-    if (name == "Grids_11" && !QUADRIGA_HAS_KERNELS) continue;
+
     // On a spin glass seeds end up to 1.6% above the optimum, and only about one in two finds it.
     double lowest = HUGE_VAL;
     for (int seed = 0; seed < 12; ++seed) {

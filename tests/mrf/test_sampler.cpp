@@ -8,15 +8,6 @@ namespace {
 
 const auto host = [] { return Kokkos::DefaultHostExecutionSpace(); };
 
-mrf::SampleOptions chains_of(int chains, int sweeps, double temperature = 1, int segment = 31) {
-  mrf::SampleOptions options;
-  options.chains = chains;
-  options.sweeps = sweeps;
-  options.temperature = temperature;
-  options.segment = segment;
-  return options;
-}
-
 /// The last labelling of each chain.
 Labels draws(const Grid& grid, const mrf::SampleOptions& options, bool as_graph = false) {
   return same_on_each_space([&](auto exec) {
@@ -26,20 +17,24 @@ Labels draws(const Grid& grid, const mrf::SampleOptions& options, bool as_graph 
   });
 }
 
-/// How far the draws are from the joint distribution of `grid`.
-double joint_surprise(const Labels& drawn, const Grid& grid, double temperature = 1) {
-  std::vector<int> outcomes(drawn.size() / grid.sites());
-  for (std::size_t i = drawn.size(); i-- > 0;)
-    outcomes[i / grid.sites()] = outcomes[i / grid.sites()] * grid.labels + drawn[i];
-  return surprise(outcomes, boltzmann(grid.all_energies(), temperature));
-}
-
 TEST_CASE("mrf: Philox gives its authors' known answers") {
   CHECK(detail::philox(0, 0, 0, 0, 0).word[0] == 0x6627e8d5);
   CHECK(detail::philox(~0ULL, ~0U, ~0U, ~0U, ~0U).word[3] == 0x6d5451fd);
   CHECK(
       detail::philox(0x299f31d0a4093822, 0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344).word[1] ==
       0x94fdcceb);
+}
+
+TEST_CASE("mrf: each lane of a pack has the random numbers of its own counter") {
+  using detail::BitPack;
+  const auto counters = detail::pack_of<BitPack>([](int lane) { return 0x9e3779b9U * (lane + 1); });
+  const auto lanes =
+      detail::philox_lanes<BitPack>(5, counters, ~counters, counters >> 3, BitPack{});
+  for (int lane = 0; lane < detail::width_of<BitPack>; ++lane) {
+    const std::uint32_t own = detail::lane_of(counters, lane);
+    CHECK(detail::lane_of(lanes.word[2], lane) ==
+          detail::philox(5, own, ~own, own >> 3, 0).word[2]);
+  }
 }
 
 TEST_CASE("mrf: chains follow the joint distribution of a small grid") {
@@ -123,12 +118,7 @@ TEST_CASE("mrf: clamps and infinite costs hold, and marginals match enumeration"
     return download(exec, samples.marginals);
   });
   grid.unary[15] = grid.unary[16] = infinity;
-  const auto joint = boltzmann(grid.all_energies(), 1);
-  std::vector<double> exact(27);
-  for (std::size_t state = 0; state < joint.size(); ++state) {
-    for (std::size_t site = 0, rest = state; site < 9; ++site, rest /= 3)
-      exact[site * 3 + rest % 3] += joint[state];
-  }
+  const auto exact = exact_marginals(grid);
   for (int i = 0; i < 27; ++i) CHECK_NEAR(marginals[i], exact[i], exact[i] == 0 ? 0 : 0.015);
 }
 
@@ -236,6 +226,7 @@ TEST_CASE("mrf: diagnostics know an autoregressive series, and chains that stay 
                               mrf::Pairwise{mrf::Pairwise::potts, 2});
   auto options = chains_of(12, 1000);
   options.marginals = true;
+  options.sampler = mrf::Sampler::scanline;
   const mrf::Diagnostics stuck = mrf::sample(host(), magnet, options).diagnostics[0];
   CHECK(stuck.r_hat < 1.05);
   CHECK(stuck.site_r_hat > 2);
@@ -252,6 +243,7 @@ TEST_CASE("mrf: chains that all sit in one mode of a magnet have not mixed") {
     auto options = chains_of(4, 500);
     options.marginals = true;
     options.start = mrf::Start::given;
+    options.sampler = mrf::Sampler::scanline;
     Workspace<decltype(exec)> workspace;
     int seen_by_scouts = 0;
     for (options.seed = 0; options.seed < 16; ++options.seed) {
@@ -274,6 +266,7 @@ TEST_CASE("mrf: an energy that never changes has mixed only if the labels have")
   for (const bool marginals : {false, true}) {
     auto options = chains_of(1, 300);
     options.marginals = marginals;
+    options.sampler = mrf::Sampler::scanline;
     CHECK(mrf::sample(host(), loose, options).diagnostics[0].mixed());
     CHECK(!mrf::sample(host(), frozen, options).diagnostics[0].mixed());
   }

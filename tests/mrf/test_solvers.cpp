@@ -144,11 +144,11 @@ TEST_CASE("mrf: annealing starts from each row's optimum, and resumes to the sam
       CHECK(row.energy(&start[7 * y]) == *std::min_element(energies.begin(), energies.end()));
     }
 
-    mrf::AnnealOptions options{{40, 2}};
+    mrf::AnnealOptions options{{160, 2}};
     const auto unbroken = mrf::anneal(exec, model, options);
-    options.progress = [](const mrf::Progress& progress) { return progress.sweeps != 30; };
+    options.progress = [](const mrf::Progress& progress) { return progress.sweeps != 70; };
     auto result = mrf::anneal(exec, model, options);
-    CHECK(result.sweeps == 30);
+    CHECK(result.sweeps == 70);
     CHECK(result.stopped == mrf::Stop::callback);
     options.start = mrf::Start::resume;
     Workspace<decltype(exec)> workspace;
@@ -247,7 +247,7 @@ TEST_CASE("mrf: minimize is within 0.1% on Tsukuba, and beats expansion on Teddy
   }
 }
 
-TEST_CASE("mrf: annealing is within 1% on Tsukuba, with each of several seeds", "[data][slow]") {
+TEST_CASE("mrf: annealing is within 0.5% on Tsukuba, with each of several seeds", "[data][slow]") {
   const auto folder = data_file("mrf");
   if (!folder) return;
   const auto energy = support::middlebury(*folder, "simple");
@@ -255,17 +255,17 @@ TEST_CASE("mrf: annealing is within 1% on Tsukuba, with each of several seeds", 
   Workspace<Kokkos::DefaultExecutionSpace> workspace;
   mrf::Annealing<Kokkos::DefaultExecutionSpace> result;
   const auto model = support::model_of(exec, energy);
-  // Seeds end 0.6% above the optimum, with a standard deviation of 0.1%.
+  // Seeds end 0.3% above the optimum, with a standard deviation of 0.1%.
   constexpr double optimum = 1078556;
   constexpr int seeds = 3;
   double sum = 0;
   for (mrf::AnnealOptions options; options.seed < seeds; ++options.seed) {
     INFO("seed " << options.seed);
     mrf::anneal(exec, model, result, options, workspace);
-    CHECK(result.energy[0] <= 1.01 * optimum);
+    CHECK(result.energy[0] <= 1.005 * optimum);
     sum += result.energy[0];
   }
-  CHECK(sum / seeds <= 1.008 * optimum);
+  CHECK(sum / seeds <= 1.004 * optimum);
   CHECK(workspace.bytes() <= 2 * sizeof(float) * energy.unary.values.size());
 }
 

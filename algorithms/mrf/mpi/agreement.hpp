@@ -32,11 +32,12 @@ template <class Memory>
 Settings settings_of(const SampleOptions& options, const BasicSamples<Memory>& samples) {
   static_assert(!decltype(has_more_than<SampleOptions>(
                     0, ChainOptions(), options.temperature, options.start, options.burn_in,
-                    options.keep_every, options.marginals))::value,
+                    options.keep_every, options.marginals, options.sampler))::value,
                 "the ranks must agree on the new option too");
   const int burn_in = options.start == Start::resume ? samples.burn_in
                                                      : options.burn_in.value_or(options.sweeps / 5);
-  return Settings(options.temperature, burn_in, options.keep_every, options.marginals);
+  return Settings(options.temperature, burn_in, options.keep_every, options.marginals,
+                  options.sampler);
 }
 
 template <class Memory>
@@ -58,6 +59,7 @@ Options agreed(Ranks& ranks, Field<Space>& field, const Options& options, const 
                           segment, progress_interval, options.start,
                           options.start == Start::resume ? result.sweeps : 0);
   ranks.require_same("the options of the MRF run, or the run to resume", settings.digest());
+  field.placement.is_whole = false;
   field.on_start = [&ranks] { ranks.agree(); };  // before any rank overwrites its chains
 
   int reports = callback ? 1 : 0;

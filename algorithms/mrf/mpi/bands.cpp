@@ -1,4 +1,4 @@
-// Ranks that hold a band of a grid's rows each.
+// Ranks that hold a band of a grid's rows each, or a slab of a volume's slices.
 //
 // A rank draws every block that touches its rows. Blocks of a column that cross into the next band
 // are drawn on both ranks, to the same labels, because random numbers depend only on the pixel.
@@ -9,7 +9,7 @@
 
 #include "../src/magnitudes.hpp"
 #include "agreement.hpp"
-#include "halo.hpp"
+#include "border_regions.hpp"
 
 namespace quadriga::detail::mrf {
 
@@ -26,13 +26,23 @@ void change_band(Band& band, const Work& work) {
 
 /// Runs checks of a rank's own rows. They come before any exchange, so no neighbour is blamed.
 template <class Work>
-void counting_rows_from(int first_row, const Work& work) {
+void counting_from(const Band& band, const Work& work) {
   try {
     work();
   } catch (const Error& error) {
-    fail(Cause{error.code(), error.index()}, error.what(), " (counting rows from row ", first_row,
-         " of the grid)");
+    fail(Cause{error.code(), error.index()}, error.what(),
+         band.axes == 2 ? " (counting rows from row " : " (counting slices from slice ",
+         band.first_layer(), band.axes == 2 ? " of the grid)" : " of the volume)");
   }
+}
+
+/// Turns a grid's (1, rows, width) into (rows, 1, width), so that its layers come first, as a
+/// volume's do; and back.
+template <int Rank>
+ArrayRef<Rank> by_layers(const Band& band, ArrayRef<Rank> array) {
+  if (band.axes == 2)
+    std::swap(array.extent[0], array.extent[1]), std::swap(array.stride[0], array.stride[1]);
+  return array;
 }
 
 /// Ranks without rows have no table.
@@ -51,7 +61,7 @@ template <class Space>
 void share_scales(const Space& exec, Ranks& ranks, const Halo& rows, GridData& window,
                   bool weighted) {
   Scales& scales = window.scales;
-  const bool holds_rows = window.terms.height > 0;
+  const bool holds_rows = rows.own() > 0;
   double largest[] = {scales.unary,
                       scales.pair_step,
                       scales.pair_range,
@@ -63,10 +73,10 @@ void share_scales(const Space& exec, Ranks& ranks, const Halo& rows, GridData& w
   scales = {shared(0), shared(1), shared(2), shared(3)};
   window.terms.pair.attractive = largest[4] == 0;
   scales.coupled = largest[5] != 0;
-  const std::int64_t width = window.terms.width;
+  const std::int64_t size = window.terms.stride(window.terms.axes - 1);
   scales.typical =
-      TypicalCost<Space>::of(exec, window, weighted, (rows.own_begin - rows.begin) * width,
-                             rows.own() * width, [&](Magnitudes& found) {
+      TypicalCost<Space>::of(exec, window, weighted, (rows.own_begin - rows.begin) * size,
+                             rows.own() * size, [&](Magnitudes& found) {
                                ranks.reduce(found.count, Magnitudes::octaves, MPI_SUM);
                                ranks.reduce(found.largest_bits, Magnitudes::octaves, MPI_MAX);
                              });
@@ -80,70 +90,92 @@ void BandInputs<Space>::assign(const Space& exec, Band& band, const ArrayRef<4>&
     ranks.require_same("the halo", band.halo);
     band.rank = ranks.self();
     expect(band.halo >= 1, "halo", band.halo, "1 or more");
-    const auto shapes =
-        ranks.gather_all(std::array{unary.extent[1], unary.extent[2], unary.extent[3]});
-    const auto tallest = *std::max_element(shapes.begin(), shapes.end());
-    const std::int64_t width = tallest[1], labels = tallest[2];
-    band.first_rows.assign(1, 0);
+    const ArrayRef<4> layers = by_layers(band, unary);
+    const auto shapes = ranks.gather_all(
+        std::array{layers.extent[0], layers.extent[1], layers.extent[2], layers.extent[3]});
+    const auto [thickest, height, width, labels] = *std::max_element(shapes.begin(), shapes.end());
+    band.first_layers.assign(1, 0);
     for (const auto& shape : shapes) {
-      if (shape[0] > 0 && (shape[1] != width || shape[2] != labels))
-        fail(bad_shape, "mrf: one band is ", shape[1], " wide with ", shape[2], " labels, another ",
+      if (shape[0] > 0 && (shape[2] != width || shape[3] != labels))
+        fail(bad_shape, "mrf: one band is ", shape[2], " wide with ", shape[3], " labels, another ",
              width, " with ", labels);
-      if (band.first_rows.back() + shape[0] > max_sites)
+      if (shape[0] > 0 && shape[1] != height)
+        fail(bad_shape, "mrf: one slab is ", shape[1], " high, another ", height);
+      if ((band.first_layers.back() + shape[0]) * height > max_sites)
         fail(past_limit, "mrf: the bands have over ", max_sites, " rows");
-      band.first_rows.push_back(band.first_rows.back() + static_cast<int>(shape[0]));
+      band.first_layers.push_back(band.first_layers.back() + static_cast<int>(shape[0]));
     }
-    if (tallest[0] == 0) fail(bad_shape, "mrf: no band has a row");
+    if (thickest == 0) fail(bad_shape, "mrf: no band has a row");
 
-    const Halo rows(ranks, band.first_rows, band.halo);
+    const Halo rows(ranks, band.first_layers, band.halo);
     GridData own;
     if (rows.own() > 0)
-      counting_rows_from(rows.own_begin,
-                         [&] { GridInputs<Space>::assign(exec, own, unary, pairwise); });
+      counting_from(band,
+                    [&] { GridInputs<Space>::assign(exec, own, band.axes, unary, pairwise); });
     Workspace<Space> workspace;
     Scratch scratch(exec, workspace);
-    const std::int64_t row_size = width * labels;
+    const std::int64_t size = height * width * labels;
     require_same_table(exec, ranks, own.table);
-    const Span<float> costs = take<float>(scratch, rows.height() * row_size);
-    rows.place(exec, Span<const float>{own.terms.unary, rows.own() * row_size}, costs, 1);
-    rows.refresh(exec, ranks, costs, 1, row_size, workspace);
+    const Span<float> costs = take<float>(scratch, rows.height() * size);
+    rows.place(exec, Span<const float>{own.terms.unary, rows.own() * size}, costs, 1);
+    rows.refresh(exec, ranks, costs, 1, size, workspace);
     own = {};
+    const bool is_volume = band.axes == 3;
     band.window.terms = {
-        {nullptr, 1, 0, static_cast<int>(width), static_cast<int>(labels)}, {}, {}};
-    const Strided<float, 3> all{costs.data, {rows.height(), width, labels}, {row_size, labels, 1}};
-    if (rows.own() > 0) GridInputs<Space>::assign(exec, band.window, all, pairwise);
+        {nullptr, 1, is_volume ? static_cast<int>(height) : 0, static_cast<int>(width),
+         static_cast<int>(labels), is_volume ? 0 : 1, band.axes},
+        {},
+        {}};
+    const ArrayRef<4> all = Strided<float, 4>{
+        costs.data, {rows.height(), height, width, labels}, {size, width * labels, labels, 1}};
+    if (rows.own() > 0)
+      GridInputs<Space>::assign(exec, band.window, band.axes, by_layers(band, all), pairwise);
     share_scales(exec, ranks, rows, band.window, false);
   });
 }
 
 template <class Space>
-void BandInputs<Space>::set_weights(const Space& exec, Band& band, const ArrayRef<3>& horizontal,
-                                    const ArrayRef<3>& vertical) {
+void BandInputs<Space>::set_weights(const Space& exec, Band& band, const AxisWeights& weights) {
   const Call call(exec, "quadriga::mpi::mrf::weights");
   change_band(band, [&](Ranks& ranks) {
-    const Halo rows(ranks, band.first_rows, band.halo);
-    const int width = band.window.terms.width, last = rows.own_end == band.first_rows.back();
-    const std::int64_t* const across = horizontal.extent;
-    const std::int64_t* const down = vertical.extent;
-    counting_rows_from(rows.own_begin, [&] {
-      if (rows.own() == 0) return;
-      if (across[1] != rows.own() || across[2] != width - 1 || down[1] > rows.own() ||
-          down[1] < rows.own() - last || down[2] != width) {
-        fail(bad_shape, "mrf: the weights are ", across[1], " x ", across[2], " and ", down[1],
-             " x ", down[2], "; expected ", rows.own(), " x ", width - 1, " and ", rows.own(),
-             " x ", width);
+    const Halo rows(ranks, band.first_layers, band.halo);
+    const GridTerms& terms = band.window.terms;
+    const int outer = band.axes - 1;
+    const auto height = [&](int axis) {
+      return terms.rows_in_layer() - (axis == 1 && axis != outer);
+    };
+    const auto width = [&](int axis) { return terms.width - (axis == 0); };
+    // The last layer of all has no edge beyond it.
+    const auto used = [&](int axis) {
+      return rows.own() - (axis == outer && rows.own_end == band.first_layers.back());
+    };
+    counting_from(band, [&] {
+      for (int axis = 0; axis < band.axes && rows.own() > 0; ++axis) {
+        const char* const name = SiteInputs<Space>::weight_names[axis];
+        ArrayRef<3> given = by_layers(band, weights[axis]);
+        const auto [layers, given_height, given_width] = given.extent;
+        if (layers < used(axis) || layers > rows.own() || given_height != height(axis) ||
+            given_width != width(axis)) {
+          const auto middle = [&](std::int64_t extent) {
+            return band.axes == 3 ? " x " + std::to_string(extent) : "";
+          };
+          fail(bad_shape, "mrf: the ", name, " weights are ", layers, middle(given_height), " x ",
+               given_width, "; expected ", rows.own(), middle(height(axis)), " x ", width(axis));
+        }
+        given.extent[0] = used(axis);
+        SiteInputs<Space>::check_weights(exec, terms.pair, name, by_layers(band, given), band.axes);
       }
-      ArrayRef<3> used = vertical;
-      used.extent[1] = rows.own() - last;
-      GridInputs<Space>::check_weights(exec, band.window.terms.pair, "horizontal", horizontal);
-      GridInputs<Space>::check_weights(exec, band.window.terms.pair, "vertical", used);
     });
     Workspace<Space> workspace;
     Scratch scratch(exec, workspace);
-    const auto right = rows.extend<float>(exec, ranks, horizontal, across[1], width - 1, scratch);
-    auto below = rows.extend<float>(exec, ranks, vertical, down[1], width, scratch);
-    --below.extent[1];
-    if (rows.own() > 0) GridInputs<Space>::set_weights(exec, band.window, right, below);
+    AxisWeights extended;
+    for (int axis = 0; axis < band.axes; ++axis) {
+      ArrayRef<3> all = rows.extend<float>(exec, ranks, by_layers(band, weights[axis]), used(axis),
+                                           height(axis), width(axis), scratch);
+      all.extent[0] -= axis == outer;
+      extended[axis] = by_layers(band, all);
+    }
+    if (rows.own() > 0) GridInputs<Space>::set_weights(exec, band.window, extended);
     share_scales(exec, ranks, rows, band.window, true);
   });
 }
@@ -152,17 +184,19 @@ template <class Space>
 void BandInputs<Space>::clamp(const Space& exec, Band& band, const ArrayRef<3>& labels) {
   const Call call(exec, "quadriga::mpi::mrf::clamp");
   change_band(band, [&](Ranks& ranks) {
-    const Halo rows(ranks, band.first_rows, band.halo);
-    const int width = band.window.terms.width;
-    counting_rows_from(rows.own_begin, [&] {
-      if (rows.own() == 0) return;
-      GridInputs<Space>::check_clamps(exec, rows.own_sites(band.window.terms),
-                                      labels.as<const Index>());
+    const Halo rows(ranks, band.first_layers, band.halo);
+    GridTerms& terms = band.window.terms;
+    counting_from(band, [&] {
+      if (rows.own() > 0)
+        SiteInputs<Space>::check_clamps(exec, rows.own_sites(terms), labels.as<const Index>());
     });
     Workspace<Space> workspace;
     Scratch scratch(exec, workspace);
-    const auto all = rows.extend<Index>(exec, ranks, labels, rows.own(), width, scratch);
-    if (rows.own() > 0) GridInputs<Space>::clamp(exec, band.window, all);
+    const ArrayRef<3> all = rows.extend<Index>(exec, ranks, by_layers(band, labels), rows.own(),
+                                               terms.rows_in_layer(), terms.width, scratch);
+    if (rows.own() > 0)
+      SiteInputs<Space>::clamp(exec, terms, band.window.storage,
+                               by_layers(band, all).as<const Index>());
   });
 }
 
@@ -174,15 +208,15 @@ class BandField final : public GridField<Space> {
             const ChainOptions& options)
       : GridField<Space>(exec, workspace, band.window),
         ranks_(ranks),
-        rows_(ranks, band.first_rows, band.halo),
+        rows_(ranks, band.first_layers, band.halo),
         chains_(options.chains) {
-    const int height = band.first_rows.back();
+    const int height = band.first_layers.back();
     const int needed = options.scan == Scan::rows ? 1
                        : options.segment == 0     ? height
                                                   : min(options.segment, height);
     if (needed > band.halo)
       fail(bad_argument, "mrf: segment ", options.segment, " needs a halo of ", needed,
-           " rows, but the band has ", band.halo);
+           band.axes == 2 ? " rows, but the band has " : " slices, but the slab has ", band.halo);
     const std::int64_t size = std::int64_t{max(chains_, 0)} * this->sites.count();
     if (size > max_sites)
       fail(past_limit, "mrf: chains is ", chains_, ", too many for a band of ", this->sites.count(),
@@ -191,11 +225,11 @@ class BandField final : public GridField<Space> {
     this->window_ = {rows_.begin, height, rows_.own_begin - rows_.begin,
                      rows_.own_end - rows_.begin};
     this->sites = rows_.own_sites(this->sites);
-    this->placement.first_row = rows_.own_begin;
+    this->placement.first_row = rows_.own_begin * this->sites.rows_in_layer();
   }
 
   void solve_apart(const float* /*unary*/, Span<Index> labels, int chains) override {
-    GridField<Space>::solve_apart(this->grid_.terms.unary, window_labels_, chains);
+    GridField<Space>::solve_apart(this->data_.terms.unary, window_labels_, chains);
     rows_.crop(this->exec, window_labels_, labels, chains_);
   }
 
@@ -214,6 +248,24 @@ class BandField final : public GridField<Space> {
     pool(sums);
   }
 
+  /// `candidate` is what the last sweep left.
+  void fuse(Span<Index> candidate, Span<const Index> rival) override {
+    Scratch scratch(this->exec, this->workspace);
+    const auto window_rival = take<Index>(scratch, window_labels_.size);
+    rows_.place(this->exec, rival, window_rival, chains_);
+    rows_.refresh(this->exec, ranks_, window_rival, chains_, layer_size(), this->workspace);
+    const auto pool = [&](Span<const Index> roots, Span<std::uint64_t> gains) {
+      pool_regions(this->exec, ranks_, rows_, this->window_.all_layers, layer_size(), roots, gains,
+                   this->workspace);
+    };
+    const SharedFusion shared{this->window_.own_begin * layer_size(),
+                              this->window_.own_end * layer_size(), pool};
+    Clusters<Space, GridTerms>::fuse(*this, this->data_.terms, window_labels_, window_rival,
+                                     &shared);
+    refresh();
+    rows_.crop(this->exec, window_labels_, candidate, chains_);
+  }
+
   void restart(int chains) override {
     window_labels_.size = window_labels_.size / chains_ * chains;
     chains_ = chains;
@@ -228,8 +280,10 @@ class BandField final : public GridField<Space> {
   }
 
  private:
+  Index layer_size() const { return this->sites.stride(this->sites.axes - 1); }
+
   void refresh() {
-    rows_.refresh(this->exec, ranks_, window_labels_, chains_, this->sites.width, this->workspace);
+    rows_.refresh(this->exec, ranks_, window_labels_, chains_, layer_size(), this->workspace);
   }
 
   /// Once the chains have started, only sweeps change their labels.

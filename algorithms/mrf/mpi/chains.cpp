@@ -13,6 +13,7 @@ namespace quadriga::detail::mrf {
 template <class Space>
 std::uint64_t digest_of_terms(const Space& exec, const GridData& grid) {
   std::uint64_t digest = digest_of_costs(exec, grid.table);
+  for (const bool periodic : grid.terms.periodic) digest = mix(digest, periodic);
   for (const float* weights : grid.terms.weights)
     digest = mix(digest, digest_of_costs(exec, {weights, weights ? grid.terms.count() : 0}));
   return digest;
@@ -21,13 +22,15 @@ std::uint64_t digest_of_terms(const Space& exec, const GridData& grid) {
 template <class Space>
 std::uint64_t digest_of_terms(const Space& exec, const GraphData& graph) {
   const GraphTerms& terms = graph.terms;
-  const std::int64_t tables = terms.table_stride > 0 ? terms.edges : min(terms.edges, 1);
   std::uint64_t digest =
-      digest_of_costs(exec, {terms.tables, tables * terms.labels * terms.labels});
+      mix(digest_of_costs(exec, graph.table),
+          digest_of_costs(exec, {terms.weights, terms.weights ? terms.edges : 0}));
   const Span<const Index> arcs{reinterpret_cast<const Index*>(terms.arcs),
                                std::int64_t{4} * terms.edges};
-  for (const Span<const Index> indices :
-       {arcs, {terms.first_arc, terms.count()}, {graph.nodes_by_color, terms.count()}})
+  for (const Span<const Index> indices : {arcs,
+                                          {terms.first_arc, terms.count()},
+                                          {terms.listed, terms.list_entries},
+                                          {terms.list_starts, terms.listed ? terms.count() : 0}})
     digest = mix(digest, digest_of(exec, indices, indices.size));
   return digest;
 }
@@ -39,9 +42,9 @@ int share_chains(Ranks& ranks, Field<Space>& field, const Model& model, int chai
   if (sites.models != 1)
     fail(bad_argument, "mrf: ranks can share the chains of one model, not of ", sites.models);
   expect(chains >= 1, "chains", chains, "1 or more");
-  const std::uint64_t shape = mix(mix(sites.height, sites.width), sites.labels);
-  const std::uint64_t unary =
-      digest_of_costs(field.exec, {sites.unary, std::int64_t{sites.count()} * sites.labels});
+  const std::uint64_t shape =
+      Settings(sites.axes, sites.depth, sites.height, sites.width, sites.labels).digest();
+  const std::uint64_t unary = digest_of_costs(field.exec, {sites.unary, sites.entries()});
   ranks.require_same("the MRF model", mix(mix(shape, unary), digest_of_terms(field.exec, model)));
 
   const EvenSplit split{chains, ranks.count()};
@@ -52,10 +55,10 @@ int share_chains(Ranks& ranks, Field<Space>& field, const Model& model, int chai
 
 struct PooledVisits {
   Span<VisitMoments> moments;
-  int labels;
+  Sites sites;
 
-  QUADRIGA_INLINE VisitMoments& operator()(Index site, int label) const {
-    return moments[std::int64_t{site} * labels + label];
+  QUADRIGA_INLINE VisitMoments& operator()(Index site, int choice) const {
+    return moments[sites.first_entry(site) + choice];
   }
 };
 
@@ -75,11 +78,10 @@ void pool(Ranks& ranks, Field<Space>& field, Samples<Space>& samples, const Samp
 
   Scratch scratch(field.exec, field.workspace);
   const LocalVisits local{field.sites, samples.visits.data(), own_chains};
-  const PooledVisits pooled{take<VisitMoments>(scratch, samples.marginals.size()),
-                            field.sites.labels};
+  const PooledVisits pooled{take<VisitMoments>(scratch, samples.marginals.size()), field.sites};
   for_each(
       "quadriga::mpi::mrf::moments", field.exec, field.sites.count(), KOKKOS_LAMBDA(Index site) {
-        for (int a = 0; a < pooled.labels; ++a) pooled(site, a) = local(site, a);
+        for (int a = 0; a < pooled.sites.choices(site); ++a) pooled(site, a) = local(site, a);
       });
   reduce_across(field.exec, ranks,
                 Span<std::int64_t>{reinterpret_cast<std::int64_t*>(pooled.moments.data),

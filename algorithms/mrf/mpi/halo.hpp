@@ -8,7 +8,8 @@
 namespace quadriga::detail::mrf {
 
 /// A rank's window on the rows of a grid: its own, and `depth` more on each side, which may belong
-/// to several ranks. An array over a window is (planes, rows, row_size).
+/// to several ranks. An array over a window is (planes, rows, row_size). A volume's
+/// slices count as rows here.
 class Halo {
  public:
   Halo(const Ranks& ranks, const std::vector<int>& first_rows, int depth)
@@ -33,8 +34,8 @@ class Halo {
   int height() const { return end - begin; }
 
   Sites own_sites(Sites window) const {
-    window.unary = window.costs((own_begin - begin) * window.width);
-    window.height = own();
+    window.unary = window.costs((own_begin - begin) * window.stride(window.axes - 1));
+    (window.axes == 3 ? window.depth : window.height) = own();
     return window;
   }
 
@@ -80,21 +81,23 @@ class Halo {
     }
   }
 
-  /// The window of an array(0, row, column) of which this rank has its first `rows` own rows.
+  /// The window of an array(layer, y, x) of which this rank has its first `rows` own layers.
   template <class T, class Space>
   Strided<const T, 3> extend(const Space& exec, Ranks& ranks, const ArrayRef<3>& array,
-                             std::int64_t rows, int columns, Scratch<Space>& scratch) const {
-    const auto window = take<T>(scratch, height() * columns);
-    const auto inner = window.subspan((own_begin - begin) * columns, own() * columns);
+                             std::int64_t rows, int layer_height, int layer_width,
+                             Scratch<Space>& scratch) const {
+    const int size = layer_height * layer_width;
+    const auto window = take<T>(scratch, height() * size);
+    const auto inner = window.subspan((own_begin - begin) * size, own() * size);
     for_each(
         "quadriga::mpi::mrf::pack", exec, inner.size, KOKKOS_LAMBDA(Index i) {
-          const int y = i / columns, x = i % columns;
-          inner[i] = y >= rows          ? 0
-                     : array.holds<T>() ? array.as<T>()(0, y, x)
-                                        : array.real<T>(0, y, x);
+          const int layer = i / size, y = i % size / layer_width, x = i % layer_width;
+          inner[i] = layer >= rows      ? 0
+                     : array.holds<T>() ? array.as<T>()(layer, y, x)
+                                        : array.real<T>(layer, y, x);
         });
-    refresh(exec, ranks, window, 1, columns, scratch.workspace());
-    return {window.data, {1, height(), columns}, {0, columns, 1}};
+    refresh(exec, ranks, window, 1, size, scratch.workspace());
+    return {window.data, {height(), layer_height, layer_width}, {size, layer_width, 1}};
   }
 
   template <class Space, class T>

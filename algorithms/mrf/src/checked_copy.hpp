@@ -106,23 +106,51 @@ Span<float> unary_array(const Space& exec, ResultStorage& storage, std::int64_t 
   return array;
 }
 
-/// Checks the shape, copies the costs and returns their largest finite magnitude.
+/// Checks that `array` has the `wanted` extents in x, y and z: for all models, or for each.
+inline void check_planes(const std::string& name, const ArrayRef<3>& array, const Sites& sites,
+                         const std::array<int, 3>& wanted) {
+  sites.require_some();
+  const auto [planes, rows, columns] = array.extent;
+  const auto [width, height, depth] = wanted;
+  if (sites.axes == 3) {
+    if (planes == depth && rows == height && columns == width) return;
+    fail(bad_shape, "mrf: ", name, " are ", planes, " x ", rows, " x ", columns, "; expected ",
+         depth, " x ", height, " x ", width);
+  }
+  if (rows != height || columns != width)
+    fail(bad_shape, "mrf: ", name, " are ", rows, " x ", columns, "; expected ", height, " x ",
+         width);
+  if (planes != 1 && planes != sites.models)
+    fail(bad_shape, "mrf: ", name, " are for ", planes, " models; expected 1 or ", sites.models);
+}
+
+inline void check_periodic(const Sites& sites, Periodic periodic) {
+  const bool asked[] = {periodic.x, periodic.y, periodic.z};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (asked[axis] && sites.extent(axis) < 2)
+      fail(bad_shape, "mrf: ", "xyz"[axis], " is periodic, but has 1 site; expected 2 or more");
+  }
+}
+
+/// Checks the shape, copies the costs and returns their largest finite magnitude. The caller's
+/// array has `rank` axes, or one more for a batch; 4 make a volume.
 template <class Space>
 float copy_unary(const Space& exec, ResultStorage& storage, const ArrayRef<4>& unary, int rank,
-                 Sites& sites) {
-  const auto [models, height, width, labels] = unary.extent;
-  if (labels < 2 || labels > max_labels)
+                 int most_labels, Sites& sites) {
+  const auto [planes, height, width, labels] = unary.extent;
+  if (labels < 2 || labels > most_labels)
     fail(labels < 2 ? bad_shape : past_limit, "mrf: unary has ", labels, " labels; expected 2 to ",
-         max_labels);
+         most_labels);
   const double count =
-      static_cast<double>(models) * static_cast<double>(height) * static_cast<double>(width);
+      static_cast<double>(planes) * static_cast<double>(height) * static_cast<double>(width);
   if (count < 1 || count > max_sites)
-    fail(count < 1 ? bad_shape : past_limit, "mrf: unary has ", models, " x ", height, " x ", width,
+    fail(count < 1 ? bad_shape : past_limit, "mrf: unary has ", planes, " x ", height, " x ", width,
          " sites; expected 1 to ", max_sites);
-  const Span<float> copy = unary_array(exec, storage, models * height * width * labels);
+  const Span<float> copy = unary_array(exec, storage, planes * height * width * labels);
   const float magnitude = copy_costs(exec, "unary", rank, unary, false, copy);
-  sites = {copy.data, static_cast<int>(models), static_cast<int>(height), static_cast<int>(width),
+  sites = {copy.data, static_cast<int>(planes), static_cast<int>(height), static_cast<int>(width),
            static_cast<int>(labels)};
+  if (rank == 4) sites.depth = std::exchange(sites.models, 1), sites.axes = 3;
   return magnitude;
 }
 

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <quadriga/backends/lanes.hpp>
-#include <quadriga/detail/launch.hpp>
+
 #include <quadriga/detail/scratch.hpp>
 
-#include "tuning.hpp"
+#include "for_each_site.hpp"
 
 namespace quadriga::detail::mrf {
 
@@ -88,11 +88,12 @@ void for_each_line(const char* label, const Space& exec, const LineWork& work,
     if (work.labels <= 16) return run_in_groups<16, true>(label, exec, work, scratch, body);
     run_in_groups<32, false>(label, exec, work, scratch, body);
   } else {
-    const EvenSplit split = split_among_threads(exec, work.tasks(SimdLanes::lines), 1);
+    const EvenSplit split = split_among_threads(exec, work.tasks(SimdLanes::lines),
+                                                grain_for<Space>(4 * work.far_size));
     const auto size =
         divide_up<std::int64_t>(work.near_size + work.far_size, 4) * 4 * SimdLanes::lines;
     float* const floats = take<float>(scratch, split.count * size).data;
-    for_each(label, exec, split.count, [&](Index worker) {
+    for_each_grained(label, exec, split.count, 1, [&](Index worker) {
       run_in_simd(work, split.begin(worker), split.end(worker), floats + worker * size, body);
     });
   }

@@ -1,11 +1,22 @@
-// Block ascent on the dual problem that TRW-S solves, with all rows, then all columns, at once.
+// Block ascent on the dual problem that TRW-S solves, with all lines along one axis at once.
 //
-// The unary costs are split into the rows' share and the columns' share. The minima of all lines
-// under any split add up to a lower bound. A line raises it by giving away its slack: the amount by
-// which each label's min-marginal exceeds the minimum. Slack given at one pixel is gone for the
-// next, so a line gives only a little at each, on one pass in each direction (after the iterative
-// minorant of Shekhovtsov, Reinbacher, Graber and Pock, 2016). Momentum then speeds the slow drift
-// of the split.
+// The unary costs are split into a share for each axis. The minima of all lines under any split
+// add up to a lower bound. A line raises it by giving away its slack: the amount by which each
+// label's min-marginal exceeds the minimum. Slack given at one pixel is gone for the next, so a
+// line gives only a little at each, on one pass in each direction (after the iterative minorant of
+// Shekhovtsov, Reinbacher, Graber and Pock, 2016). Momentum then speeds the slow drift of the
+// split.
+//
+// Lines are cut into pieces, which gives a GPU enough work and opens rings. The pixel at a seam
+// belongs to both of its pieces, and each gets half of its min-marginal, as far as that is known:
+// half the share, and a `lean` of half the difference between the messages from the two sides. The
+// seams of one iteration lie in the middle of the last one's pieces, which had those messages.
+//
+//     post    0       1       2       3       4
+//     even    o---o---O---o---o
+//                             o---o---O---o---o      O leaves the lean for the odd pieces
+//     odd     o---o---o               o---o---o
+//                     o---o---O---o---o
 #pragma once
 
 #include "lines.hpp"
@@ -13,26 +24,86 @@
 
 namespace quadriga::detail::mrf {
 
+/// The pieces of each line in one iteration. They reach over two of its evenly spaced posts.
+struct Pieces {
+  /// With half as many, stereo pairs take up to twice the iterations.
+  static constexpr int most_edges = 64;
+
+  int edges;
+  int posts;  ///< Even; a line that stays whole has none.
+  bool is_ring;
+  int first_post;
+
+  Pieces(const GridAxis& axis, int iteration)
+      : edges(axis.extent - (axis.periodic ? 0 : 1)),
+        posts(axis.periodic || edges > most_edges ? 2 * divide_up(edges, int{most_edges}) : 0),
+        is_ring(axis.periodic),
+        first_post(iteration % 2 == 0 || posts == 0 ? 0
+                   : is_ring                        ? 1
+                                                    : -1) {}
+
+  QUADRIGA_INLINE int count() const { return max(posts / 2, 1) + (first_post < 0 ? 1 : 0); }
+  QUADRIGA_INLINE int post_before(int piece) const { return first_post + 2 * piece; }
+  QUADRIGA_INLINE bool is_inside(int post) const { return is_ring || (post > 0 && post < posts); }
+  QUADRIGA_INLINE int position(int post) const {
+    return is_inside(post) ? static_cast<int>(std::int64_t{post} * edges / posts)
+           : post > 0      ? edges
+                           : 0;
+  }
+};
+
 struct LineDual {
   // Parts of the slack, and of the last step. Twice these gifts make the ascent oscillate.
-  static constexpr float first_gift = 0.04F, second_gift = 0.1F, momentum = 0.75F;
+  static constexpr float first_gift = 0.03F, second_gift = 0.08F, momentum = 0.8F;
+
+  /// What a post holds for each label: its lean, and the shares that its two pieces have kept.
+  enum PostPart { lean, share_of_start, share_of_end, post_parts };
 
   MinSums domain;
   Sites sites;
   Lines lines;
-  bool starts_backward;  ///< Alternates, so that neither end is favoured.
+  Pieces pieces;
+  bool starts_backward;  ///< Changes for each two iterations, so that no end is favoured.
   float max_slack;       ///< Keeps hard costs out of the shares.
   bool has_history;
   const float* share;  ///< Of these lines.
-  float* other_share;  ///< What they leave to the crossing lines; may be `share`.
-  float* settled;      ///< If not null, the last `other_share` before momentum.
-  double* minima;      ///< Of each line.
+  float* next_share;   ///< What they leave to the next axis; may be `share`.
+  float* third_share;  ///< In a volume, that of the axis before; it becomes that of these lines.
+  float* settled;      ///< If not null, the last `next_share` before momentum.
+  float* posts;        ///< (lines, posts, post_parts, labels)
+  double* minima;      ///< (lines, pieces)
 
-  QUADRIGA_INLINE int line_count() const { return sites.models * lines.count; }
+  QUADRIGA_INLINE int line_count() const { return sites.models * lines.count(); }
+  QUADRIGA_INLINE int first_site(int line) const {
+    return line / lines.count() * sites.count() + lines.start(line % lines.count());
+  }
+  QUADRIGA_INLINE float* held_at(int line, int post, int part) const {
+    const int turned = post < pieces.posts ? post : post - pieces.posts;
+    return posts +
+           ((std::int64_t{line} * pieces.posts + turned) * post_parts + part) * sites.labels;
+  }
+
+  /// The next axis gets the rest of the unary costs, for `count` entries from `at`.
+  template <class Floats>
+  QUADRIGA_INLINE void hand_over(std::int64_t at, Floats kept, int count) const {
+    const auto unary = load<Floats>(sites.unary + at);
+    Floats rest = unary - kept;
+    if (third_share) {
+      rest -= load<Floats>(third_share + at);
+      store(third_share + at, kept, count);
+    }
+    rest = unary < hard_cost ? rest : unary;  // every axis keeps a hard cost
+    if (settled) {
+      const Floats before = has_history ? load<Floats>(settled + at) : rest;
+      store(settled + at, rest, count);
+      rest = fused(rest - before, splat<Floats>(momentum), rest);
+    }
+    store(next_share + at, rest, count);
+  }
 
   template <class Lanes>
-  QUADRIGA_INLINE void operator()(const Lanes& lanes, int first, int /*piece*/) const {
-    const Ascent<Lanes> ascent(*this, lanes, first);
+  QUADRIGA_INLINE void operator()(const Lanes& lanes, int first, int piece) const {
+    const Ascent<Lanes> ascent(*this, lanes, first, piece);
     ascent.find_minimum();
     ascent.give_on_the_way_back();
     ascent.give_and_hand_over();
@@ -42,7 +113,25 @@ struct LineDual {
   class Ascent;
 };
 
-/// Three passes over a line, in alternate directions.
+/// Once all pieces are done, hands over what the two pixels of each seam have left.
+struct SeamClosing {
+  LineDual dual;
+
+  template <class Group>
+  QUADRIGA_INLINE void operator()(const Group& group, int i) const {
+    const int line = i / dual.pieces.count(),
+              post = dual.pieces.post_before(i % dual.pieces.count());
+    if (!dual.pieces.is_inside(post)) return;
+    const std::int64_t site =
+        dual.first_site(line) + dual.lines.along.offset(dual.pieces.position(post));
+    const float* const start = dual.held_at(line, post, LineDual::share_of_start);
+    const float* const end = dual.held_at(line, post, LineDual::share_of_end);
+    group.each(dual.sites.labels,
+               [&](int a) { dual.hand_over(site * dual.sites.labels + a, start[a] + end[a], 1); });
+  }
+};
+
+/// Three passes over a piece, in alternate directions.
 template <class Lanes>
 class LineDual::Ascent {
   using Floats = typename Lanes::Floats;
@@ -58,38 +147,50 @@ class LineDual::Ascent {
 
  public:
   /// A lane past the last line repeats that line, and writes nothing.
-  QUADRIGA_INLINE Ascent(const LineDual& dual, const Lanes& lanes, int first)
+  QUADRIGA_INLINE Ascent(const LineDual& dual, const Lanes& lanes, int first, int piece)
       : dual_(dual),
         lanes_(lanes),
         labels_(dual.sites.labels),
         first_(first),
         live_(dual.line_count() - first),
+        piece_(piece),
+        post_(dual.pieces.post_before(piece)),
+        begin_(dual.pieces.position(post_)),
+        middle_(dual.pieces.is_inside(post_ + 1) ? dual.pieces.position(post_ + 1) : -1),
+        last_(dual.pieces.position(post_ + 2)),
         messenger_(dual.domain, lanes, labels_) {
-    const Lines& lines = dual.lines;
     for (int k = 0; k < width; ++k) {
-      const int index = min(first + k, dual.line_count() - 1);
-      site_[k] = index / lines.count * dual.sites.count() + index % lines.count * lines.across;
+      site_[k] = dual.first_site(line(k));
       start_[k] = std::int64_t{site_[k]} * labels_;
     }
   }
 
-  /// Loads the share. What is taken off the messages adds up to the line's minimum.
+  /// Loads the share. What is taken off the messages adds up to the piece's minimum.
   QUADRIGA_INLINE void find_minimum() const {
     double minimum[width] = {};
     pass(dual_.starts_backward, minimum, [&](const Pixel& pixel) {
-      const auto read = [&](int k, int a) {
-        lanes_.expect(dual_.share + offset(k, pixel.ahead) + a);
-        return load<Floats>(dual_.share + offset(k, pixel.position) + a);
-      };
-      lanes_.gather(labels_, read, [&](int a, Floats cost) {
+      const std::int64_t here = offset(pixel.position), ahead = offset(pixel.ahead);
+      const auto use = [&](int a, Floats cost) {
         const Floats incoming = messenger_.message[a] - pixel.lowest;
         pixel.kept[a] = cost;
         pixel.opposite[a] = incoming;
         messenger_.belief[a] = cost + incoming;
-      });
+      };
+      const auto read = [&](int k, int a) {
+        lanes_.expect(dual_.share + start_[k] + ahead + a);
+        return load<Floats>(dual_.share + start_[k] + here + a);
+      };
+      if (!is_seam(pixel)) return lanes_.gather(labels_, read, use);
+      const float sign = pixel.position == begin_ ? 1 : -1;
+      const auto read_half = [&](int k, int a) {
+        return 0.5F * read(k, a) +
+               sign * load<Floats>(dual_.held_at(line(k), post_of(pixel), lean) + a);
+      };
+      lanes_.gather(labels_, read_half, use);
     });
     for (int k = 0; k < width; ++k) {
-      if (k < live_ && lanes_.leads()) dual_.minima[first_ + k] = minimum[k];
+      if (k < live_ && lanes_.leads())
+        dual_.minima[std::int64_t{first_ + k} * dual_.pieces.count() + piece_] = minimum[k];
     }
   }
 
@@ -99,33 +200,61 @@ class LineDual::Ascent {
 
   QUADRIGA_INLINE void give_and_hand_over() const {
     pass(dual_.starts_backward, nullptr, [&](const Pixel& pixel) {
+      if (pixel.position == middle_) leave_lean(pixel);
       give(second_gift, pixel);
+      if (is_seam(pixel))
+        return leave(post_of(pixel), pixel.position == begin_ ? share_of_start : share_of_end,
+                     pixel.kept);
+      const std::int64_t here = offset(pixel.position), ahead = offset(pixel.ahead);
       lanes_.scatter(labels_, pixel.kept, [&](int k, int a, Floats kept) {
-        lanes_.expect(dual_.sites.unary + offset(k, pixel.ahead) + a);
-        lanes_.expect((dual_.settled ? dual_.settled : dual_.other_share) + offset(k, pixel.ahead) +
-                      a);
-        if (k < live_) hand_over(offset(k, pixel.position) + a, kept, labels_ - a);
+        lanes_.expect(dual_.sites.unary + start_[k] + ahead + a);
+        lanes_.expect((dual_.settled ? dual_.settled : dual_.next_share) + start_[k] + ahead + a);
+        if (k < live_) dual_.hand_over(start_[k] + here + a, kept, labels_ - a);
       });
     });
   }
 
  private:
-  QUADRIGA_INLINE std::int64_t offset(int k, int position) const {
-    return start_[k] + position * (std::int64_t{dual_.lines.along} * labels_);
+  QUADRIGA_INLINE int line(int k) const { return first_ + min(k, live_ - 1); }
+  QUADRIGA_INLINE std::int64_t offset(int position) const {
+    return std::int64_t{dual_.lines.along.offset(position)} * labels_;
+  }
+  QUADRIGA_INLINE int post_of(const Pixel& end) const {
+    return end.position == begin_ ? post_ : post_ + 2;
+  }
+  QUADRIGA_INLINE bool is_seam(const Pixel& pixel) const {
+    return (pixel.position == begin_ || pixel.position == last_) &&
+           dual_.pieces.is_inside(post_of(pixel));
+  }
+
+  QUADRIGA_INLINE void leave(int post, PostPart part, const Floats* values) const {
+    lanes_.scatter(labels_, values, [&](int k, int a, Floats value) {
+      if (k < live_) store(dual_.held_at(line(k), post, part) + a, value, labels_ - a);
+    });
+  }
+
+  QUADRIGA_INLINE void leave_lean(const Pixel& pixel) const {
+    const Floats most = splat<Floats>(dual_.max_slack);
+    const float half = dual_.starts_backward ? -0.5F : 0.5F;
+    lanes_.each(labels_, [&](int a) {
+      messenger_.belief[a] = half * (lesser(messenger_.message[a] - pixel.lowest, most) -
+                                     lesser(pixel.opposite[a], most));
+    });
+    leave(post_ + 1, lean, messenger_.belief);
   }
 
   /// At each pixel, `set_belief` makes the belief, which is then sent on.
   template <class SetBelief>
   QUADRIGA_INLINE void pass(bool backward, double* minimum, const SetBelief& set_belief) const {
-    const int length = dual_.lines.length;
-    const auto at = [&](int step) { return backward ? length - 1 - step : step; };
+    const int length = last_ - begin_ + 1;
+    const auto at = [&](int step) { return backward ? last_ - step : begin_ + step; };
     lanes_.each(labels_, [&](int a) { messenger_.message[a] = Floats{}; });
     Floats lowest{};
     for (int step = 0; step < length; ++step) {
       const int position = at(step);
       const Floats weight =
           dual_.lines.template weights_after<Floats>(max(position - backward, 0), site_);
-      Floats* const kept = lanes_.far + std::int64_t{2} * position * labels_;
+      Floats* const kept = lanes_.far + 2 * (position - begin_) * labels_;
       set_belief(Pixel{position, at(min(step + 3, length - 1)), kept, kept + labels_, lowest});
       lowest =
           messenger_.send(backward ? dual_.domain.pair.columns : dual_.domain.pair.rows, weight);
@@ -151,21 +280,9 @@ class LineDual::Ascent {
     });
   }
 
-  /// The crossing lines get the rest of the unary costs.
-  QUADRIGA_INLINE void hand_over(std::int64_t at, Floats kept, int count) const {
-    const auto unary = load<Floats>(dual_.sites.unary + at);
-    Floats rest = unary < hard_cost ? unary - kept : unary;  // both sides keep a hard cost
-    if (dual_.settled) {
-      const Floats before = dual_.has_history ? load<Floats>(dual_.settled + at) : rest;
-      store(dual_.settled + at, rest, count);
-      rest = fused(rest - before, splat<Floats>(momentum), rest);
-    }
-    store(dual_.other_share + at, rest, count);
-  }
-
   const LineDual& dual_;
   const Lanes& lanes_;
-  const int labels_, first_, live_;
+  const int labels_, first_, live_, piece_, post_, begin_, middle_, last_;
   const Messenger<MinSums, Lanes> messenger_;
   int site_[width];  // here and below, of position 0
   std::int64_t start_[width];

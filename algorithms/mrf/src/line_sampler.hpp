@@ -2,32 +2,10 @@
 // forward and each belief is stored; labels are then drawn backward, each given the one after it.
 #pragma once
 
-#include <quadriga/detail/philox.hpp>
-
-#include "lines.hpp"
+#include "blocks.hpp"
 #include "messages.hpp"
 
 namespace quadriga::detail::mrf {
-
-/// Which blocks a launch draws: in each chain, the segments of `selected` evenly spaced lines.
-struct Blocks {
-  Lines lines;
-  Segments segments;
-  int first_line;
-  int line_step;
-  int selected;
-  int chains;  ///< For each model.
-  bool apart;  ///< Ignores the neighbouring lines.
-};
-
-/// What turns a position on a line into the counter of its random number.
-struct Stream {
-  std::uint64_t seed;
-  int sweep;
-  int first_chain;
-  int line_origin;
-  int position_origin;
-};
 
 template <class Domain>
 struct LineSampler {
@@ -38,12 +16,14 @@ struct LineSampler {
   Stream stream;
   Index* labels;
 
-  QUADRIGA_INLINE int line_count() const { return sites.models * blocks.chains * blocks.selected; }
+  QUADRIGA_INLINE int line_count() const {
+    return sites.models * blocks.chains * blocks.selected.count();
+  }
 
   template <class Lanes>
   QUADRIGA_INLINE void operator()(const Lanes& lanes, int first, int segment) const {
     const int begin = blocks.segments.begin(segment);
-    const int end = blocks.segments.end(segment, blocks.lines.length);
+    const int end = blocks.segments.end(segment);
     if (begin >= end) return;
     const Pass<Lanes> pass(*this, lanes, first);
     pass.filter(begin, end);
@@ -73,18 +53,18 @@ class LineSampler<Domain>::Pass {
     const Blocks& blocks = sampler.blocks;
     for (int k = 0; k < width; ++k) {
       const int index = min(first + k, sampler.line_count() - 1);
-      chain_[k] = index / blocks.selected;
-      line_[k] = blocks.first_line + index % blocks.selected * blocks.line_step;
-      site_[k] = chain_[k] / blocks.chains * sampler.sites.count() + line_[k] * lines_.across;
-      state_[k] = sampler.labels + (chain_[k] * sampler.sites.count() + line_[k] * lines_.across);
-      unary_[k] = sampler.sites.costs(site_[k]);
-      const bool has_before = !blocks.apart && line_[k] > 0;
-      const bool has_after = !blocks.apart && line_[k] + 1 < lines_.count;
-      const PairTable& pair = sampler.costs;
-      before_[k] = after_[k] = {pair.zeros, state_[k], 0, site_[k]};
-      if (has_before)
-        before_[k] = {pair.rows, state_[k] - lines_.across, pair.stride, site_[k] - lines_.across};
-      if (has_after) after_[k] = {pair.columns, state_[k] + lines_.across, pair.stride, site_[k]};
+      int inner = 0, outer = 0;
+      blocks.selected.find(index % blocks.selected.count(), lines_, inner, outer);
+      const int start = inner * lines_.inner.step + outer * lines_.outer.step;
+      chain_[k] = index / blocks.selected.count();
+      line_[k] = (sampler.stream.outer_origin + outer) * lines_.inner.extent + inner;
+      site_[k] = chain_[k] / blocks.chains * sampler.sites.count() + start;
+      state_[k] = sampler.labels + (chain_[k] * sampler.sites.count() + start);
+      unary_[k] = sampler.sites.unary + std::int64_t{site_[k]} * labels_;
+      before_[k] = side(k, blocks.apart ? 0 : lines_.outer.to_previous(outer), true);
+      after_[k] = side(k, blocks.apart ? 0 : lines_.outer.to_next(outer), false);
+      inner_before_[k] = lines_.inner.to_previous(inner);
+      inner_after_[k] = lines_.inner.to_next(inner);
     }
   }
 
@@ -106,7 +86,9 @@ class LineSampler<Domain>::Pass {
     read_neighbours(begin, neighbours);
     for (int position = begin;; ++position, stored += labels_) {
       const Floats weight = weights_after(position);
-      const Floats lowest = conditional_costs(position, neighbours, belief);
+      Floats lowest = conditional_costs(position, neighbours, belief);
+      if (lines_.inner.extent > 1 && !sampler_.blocks.apart)
+        lowest = add_inner_edges(position, belief);
       read_neighbours(min(position + 1, end - 1), neighbours);  // well ahead of their use
       lanes_.each(labels_, [&](int a) {
         stored[a] = belief[a] = domain.belief(belief[a] - lowest, Domain::times(message[a], scale));
@@ -120,12 +102,14 @@ class LineSampler<Domain>::Pass {
     Floats* const odds = messenger_.message;
     const Floats* stored = lanes_.far + std::int64_t{end - 1 - begin} * labels_;
     int next[width] = {};
-    if (end < lines_.length) read_labels(end, next);
-    Uniforms uniforms{};
+    const bool is_held =
+        end < lines_.along.extent || (lines_.along.periodic && !sampler_.blocks.apart);
+    if (is_held) read_labels(end, next);
+    Uniforms<Floats> uniforms{};
     Floats weight = weights_after(end - 1);
     for (int position = end - 1; position >= begin; --position, stored -= labels_) {
       const Floats weight_before = weights_after(max(position - 1, begin));
-      if (position + 1 == lines_.length) {
+      if (position + 1 == end && !is_held) {
         lanes_.each(labels_, [&](int a) { odds[a] = stored[a]; });
       } else {
         edge_factors(sampler_.domain.pair.columns, next, weight,
@@ -137,13 +121,15 @@ class LineSampler<Domain>::Pass {
         label = first_minimum(odds);
       } else {
         const int pixel = position + sampler_.stream.position_origin;
-        if (position == end - 1 || pixel % 4 == 3) uniforms = four_uniforms(pixel / 4);
+        if (position == end - 1 || pixel % 4 == 3)
+          uniforms =
+              sampler_.stream.template four_uniforms<Floats>(Bits{} + pixel / 4, line_, chain_);
         label = pick(odds, uniforms[pixel % 4]);
       }
       memcpy(next, &label, sizeof(label));
       if (!lanes_.leads()) continue;
       for (int k = 0; k < width; ++k) {
-        if (k < live_) state_[k][position * lines_.along] = next[k];
+        if (k < live_) state_[k][lines_.along.offset(position)] = next[k];
       }
     }
   }
@@ -163,12 +149,13 @@ class LineSampler<Domain>::Pass {
     float before_weight[width], after_weight[width];
   };
 
-  struct Uniforms {
-    Floats a, b, c, d;  // not an array, which a GPU would keep in memory
-    QUADRIGA_INLINE Floats operator[](int i) const {
-      return i < 2 ? (i == 0 ? a : b) : (i == 2 ? c : d);
-    }
-  };
+  /// The line that lies `offset` sites from line k.
+  QUADRIGA_INLINE Side side(int k, int offset, bool is_before) const {
+    const PairTable& pair = sampler_.costs;
+    if (offset == 0) return {pair.zeros, state_[k], 0, site_[k]};
+    return {is_before ? pair.rows : pair.columns, state_[k] + offset, pair.stride,
+            site_[k] + (is_before ? offset : 0)};
+  }
 
   QUADRIGA_INLINE Floats weights_after(int position) const {
     return Domain::weighted ? lines_.template weights_after<Floats>(position, site_)
@@ -176,18 +163,18 @@ class LineSampler<Domain>::Pass {
   }
 
   QUADRIGA_INLINE void read_labels(int position, int* labels) const {
-    for (int k = 0; k < width; ++k) labels[k] = state_[k][position * lines_.along];
+    for (int k = 0; k < width; ++k) labels[k] = state_[k][lines_.along.offset(position)];
   }
 
   QUADRIGA_INLINE void read_neighbours(int position, Neighbours& found) const {
-    const int offset = position * lines_.along;
+    const int offset = lines_.along.offset(position);
     QUADRIGA_UNROLL
     for (int k = 0; k < width; ++k) {
       found.before[k] = before_[k].labels[offset];
       found.after[k] = after_[k].labels[offset];
     }
     if constexpr (Domain::weighted) {
-      const float* const weights = lines_.across_weights;
+      const float* const weights = lines_.outer.weights;
       QUADRIGA_UNROLL
       for (int k = 0; k < width; ++k) {
         found.before_weight[k] = weights ? weights[before_[k].weights + offset] : 1;
@@ -199,8 +186,9 @@ class LineSampler<Domain>::Pass {
   /// Each label's unary cost plus that of its edges to the neighbouring lines. Returns the lowest.
   QUADRIGA_INLINE Floats conditional_costs(int position, const Neighbours& neighbours,
                                            Floats* costs) const {
-    const std::int64_t step = std::int64_t{lines_.along} * labels_;
-    const std::int64_t here = position * step, ahead = min(position + 3, lines_.length - 1) * step;
+    const int last = sampler_.blocks.segments.limit - 1;
+    const std::int64_t here = std::int64_t{lines_.along.offset(position)} * labels_;
+    const std::int64_t ahead = std::int64_t{lines_.along.offset(min(position + 3, last))} * labels_;
     Floats lowest = splat<Floats>(HUGE_VALF);
     lanes_.gather(
         labels_,
@@ -222,6 +210,30 @@ class LineSampler<Domain>::Pass {
     return lanes_.least(lowest);
   }
 
+  /// A volume's lines have two more neighbours. Returns the lowest cost.
+  QUADRIGA_INLINE Floats add_inner_edges(int position, Floats* costs) const {
+    const int offset = lines_.along.offset(position);
+    const float* const weights = lines_.inner.weights;
+    const float *before[width], *after[width];
+    float before_weight[width], after_weight[width];
+    for (int k = 0; k < width; ++k) {
+      const Side one = side(k, inner_before_[k], true), other = side(k, inner_after_[k], false);
+      before[k] = one.table + one.labels[offset] * one.stride;
+      after[k] = other.table + other.labels[offset] * other.stride;
+      before_weight[k] = weights ? weights[one.weights + offset] : 1;
+      after_weight[k] = weights ? weights[other.weights + offset] : 1;
+    }
+    Floats lowest = splat<Floats>(HUGE_VALF);
+    lanes_.gather(
+        labels_,
+        [&](int k, int a) {
+          return fused(splat<Floats>(after_weight[k]), load<Floats>(after[k] + a),
+                       before_weight[k] * load<Floats>(before[k] + a));
+        },
+        [&](int a, Floats cost) { lowest = lesser(lowest, costs[a] += cost); });
+    return lanes_.least(lowest);
+  }
+
   /// Calls use(a, factor) for an edge along the line whose other end has the `known` labels.
   template <class Use>
   QUADRIGA_INLINE void edge_factors(const float* table, const int* known, Floats weight,
@@ -231,20 +243,6 @@ class LineSampler<Domain>::Pass {
         labels_,
         [&](int k, int a) { return load<Floats>(table + (known[k] * domain.pair.stride + a)); },
         [&](int a, Floats entry) { use(a, domain.factor(weight, entry)); });
-  }
-
-  /// One counter serves four pixels of a line.
-  QUADRIGA_INLINE Uniforms four_uniforms(int quad) const {
-    const Stream& stream = sampler_.stream;
-    float uniform[4][width];
-    for (int k = 0; k < width; ++k) {
-      const PhiloxWords random = philox(stream.seed, quad, stream.line_origin + line_[k],
-                                        stream.sweep, stream.first_chain + chain_[k]);
-      QUADRIGA_UNROLL
-      for (int i = 0; i < 4; ++i) uniform[i][k] = unit_float(random.word[i]);
-    }
-    return {load<Floats>(uniform[0]), load<Floats>(uniform[1]), load<Floats>(uniform[2]),
-            load<Floats>(uniform[3])};
   }
 
   QUADRIGA_INLINE Floats minimum(const Floats* costs) const {
@@ -303,6 +301,7 @@ class LineSampler<Domain>::Pass {
   const float* unary_[width];
   Index* state_[width];
   Side before_[width], after_[width];
+  int inner_before_[width], inner_after_[width];
 };
 
 }  // namespace quadriga::detail::mrf

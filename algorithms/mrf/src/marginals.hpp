@@ -18,12 +18,12 @@ struct LocalVisits {
   int chains;  ///< For each model.
 
   /// `site` counts through all models.
-  QUADRIGA_INLINE VisitMoments operator()(Index site, int label) const {
-    const int first = site / sites.count() * chains * sites.count() + site % sites.count();
+  QUADRIGA_INLINE VisitMoments operator()(Index site, int choice) const {
+    const std::int64_t first =
+        site / sites.count() * chains * sites.entries() + sites.first_entry(site % sites.count());
     VisitMoments moments{};
     for (int chain = 0; chain < chains; ++chain) {
-      const std::int64_t count =
-          visits[std::int64_t{first + chain * sites.count()} * sites.labels + label];
+      const std::int64_t count = visits[first + chain * sites.entries() + choice];
       moments.sum += count;
       moments.squares += count * count;
     }
@@ -44,10 +44,10 @@ void summarise_visits(const Space& exec, Workspace<Space>& workspace, const Site
   for_each(
       "quadriga::mrf::marginals", exec, sites.models * sites.count(), KOKKOS_LAMBDA(Index site) {
         double squares = 0, squared_sums = 0;
-        for (int a = 0; a < sites.labels; ++a) {
+        for (int a = 0; a < sites.choices(site); ++a) {
           const VisitMoments moments = visits(site, a);
           const auto sum = static_cast<double>(moments.sum);
-          marginals[std::int64_t{site} * sites.labels + a] =
+          marginals[sites.first_entry(site) + a] =
               draws > 0 ? static_cast<float>(sum / (draws * chains)) : 0;
           squares += static_cast<double>(moments.squares);
           squared_sums += sum * sum;

@@ -24,7 +24,7 @@ QUADRIGA_INLINE int margin_of(const PairTable& pair) { return divide_up(pair.rea
 
 /// The near scratch that a Messenger takes.
 QUADRIGA_INLINE int messenger_size(const PairTable& pair, int labels) {
-  return 2 * margin_of(pair) + 2 * divide_up(labels, 4) * 4;
+  return 2 * margin_of(pair) + (pair.monotone ? 3 : 2) * divide_up(labels, 4) * 4;
 }
 
 /// Turns `belief` into message(b) = sum_a belief(a) * factor(a, b), in the terms of `Domain`.
@@ -43,7 +43,7 @@ struct Messenger {
         lanes(lanes),
         labels(labels),
         belief(lanes.near + margin_of(domain.pair)),
-        message(lanes.near + messenger_size(domain.pair, labels) - divide_up(labels, 4) * 4) {
+        message(belief + margin_of(domain.pair) + divide_up(labels, 4) * 4) {
     lanes.sync();
     lanes.each(domain.pair.reach,
                [&](int i) { belief[-1 - i] = belief[labels + i] = splat<Floats>(Domain::zero); });
@@ -99,6 +99,9 @@ struct Messenger {
     const int reach = domain.pair.reach;
     const Floats floor = factor(weight, table[reach]);
     const Floats from_all = Domain::times(floor, total);
+    if constexpr (Domain::holds_costs) {
+      if (domain.pair.monotone) return send_monotone(table, weight, from_all);
+    }
     const auto tap = [&](int distance) {
       return Domain::excess(factor(weight, table[distance]), floor);
     };
@@ -113,6 +116,43 @@ struct Messenger {
                                       Domain::times_plus(belief[b], own, from_all));
     });
     for (int distance = 2; distance < reach; ++distance) add_distance(distance, tap(distance));
+  }
+
+  /// Finds the best source of every 64th label, then of every 8th between those, then of the rest.
+  QUADRIGA_INLINE void send_monotone(const float* table, Floats weight, Floats from_all) const {
+    Floats* const sources = message + divide_up(labels, 4) * 4;
+    for (int stride = 64, known = 2 * max_labels; stride > 0; known = stride, stride /= 8) {
+      lanes.each(labels / stride, [&](int i) {
+        const int b = i * stride + stride - 1, below = (b & -known) - 1, above = below + known;
+        if (b == above) return;
+        const Floats one = below < 0 ? Floats{} : sources[below],
+                     other = above < labels ? sources[above] : splat<Floats>(labels - 1);
+        message[b] = lesser(from_all, best_between(table, weight, b, lesser(one, other),
+                                                   -lesser(-one, -other), sources[b]));
+      });
+      lanes.sync();
+    }
+  }
+
+  /// Each line keeps to its own range, as rounding could otherwise show which lines share a pack.
+  QUADRIGA_INLINE Floats best_between(const float* table, Floats weight, int b, Floats first,
+                                      Floats last, Floats& source) const {
+    float earliest = lane_of(first, 0), latest = lane_of(last, 0);
+    for (int k = 1; k < Lanes::lines; ++k)
+      earliest = lesser(earliest, lane_of(first, k)), latest = max(latest, lane_of(last, k));
+    const int reach = domain.pair.reach, end = min(static_cast<int>(latest) + 1, b + reach);
+    const int begin = max(static_cast<int>(earliest), b + 1 - reach);
+    const Floats never = splat<Floats>(HUGE_VALF);
+    Floats best = never, best_at = first, at = splat<Floats>(begin);
+    QUADRIGA_UNROLL_BY(4)
+    for (int a = begin; a < end; ++a, at += 1.0F) {
+      Floats cost = belief[a] + factor(weight, table[a - b]);
+      if (Lanes::lines > 1) cost = lesser(at - first, last - at) < 0.0F ? never : cost;
+      best_at = cost < best ? at : best_at;
+      best = lesser(cost, best);
+    }
+    source = best_at;
+    return best;
   }
 
   /// An excess would be negative here, and cancel: the labels out of reach are summed on their own.

@@ -1,5 +1,7 @@
-// Rounds of dual ascent. After each, the labelling that the dual suggests is polished by scanline
-// descent and fused with the best so far. Once the gap stalls, so is the best after warm sweeps.
+// Trees, and two labels with submodular edges, are solved exactly. Other models get rounds of dual
+// ascent. After each, the labelling that the dual suggests is polished by block descent and fused
+// with the best so far. Once the gap stalls, so is the best after warm sweeps. If the gap is not
+// going to close, expansion moves take over.
 #pragma once
 
 #include <algorithm>
@@ -8,43 +10,66 @@
 #include <quadriga/detail/call.hpp>
 
 #include "gaps.hpp"
+#include "kept_views.hpp"
 #include "records.hpp"
 
 namespace quadriga::detail::mrf {
+
+template <class Space>
+void start_from_first_choices(Field<Space>& field, Span<Index> labels) {
+  const Sites sites = field.sites;
+  for_each(
+      "quadriga::mrf::first_choices", field.exec, labels.size,
+      KOKKOS_LAMBDA(Index i) { labels[i] = sites.label_of(i, 0); });
+}
 
 template <class Space>
 class Minimizer {
  public:
   static constexpr int sweeps_in_round = 5;
 
-  Minimizer(Field<Space>& field, Minimum<Space>& result, const MinimizeOptions& options)
+  /// The labels go to `labels`, and the figures to `result`.
+  Minimizer(Field<Space>& field, Span<Index> labels, Minimum<Space>& result,
+            const MinimizeOptions& options)
       : field_(field),
         result_(result),
         options_(options),
         models_(field.sites.models),
         last_sweep_(options.sweeps),
         scratch_(field.exec, field.workspace),
-        dual_(take<float>(scratch_, field.dual_size())),
-        candidate_(take<Index>(scratch_, result.labels.size())),
+        candidate_(take<Index>(scratch_, labels.size)),
         energies_(take<double>(scratch_, models_)),
         energy_sums_(take_sums(field.exec, scratch_, models_)),
         bound_sums_(take<ExactSum>(scratch_, sweeps_in_round * models_)),
-        best_(Best<Space>::borrow(field.exec, scratch_, as_span(result.labels), models_)) {}
+        best_(Best<Space>::borrow(field.exec, scratch_, labels, models_)) {}
 
   void run() {
     result_.sweeps = 0;
+    result_.energy.assign(models_, HUGE_VAL);
     result_.lower_bound.assign(models_, -HUGE_VAL);
+    if (options_.start == Start::given) {
+      take_up_best();
+      offer();
+    }
+    if (solve_exactly()) {
+      result_.lower_bound = result_.energy;
+      result_.doubt.assign(models_, 0);
+      result_.stopped = Stop::gap;
+      return;
+    }
+    dual_ = take<float>(scratch_, field_.dual_size());
     for (bool first = true;; first = false) {
       const double gap_before = first ? HUGE_VAL : open_gap();
-      const int sweeps = ascend();
+      const int bounds = ascend();
       field_.decode(dual_, candidate_);
-      polish_and_offer(!first);
-      result_.energy = to_host(field_.exec, best_.energies);
-      read_bounds(sweeps);
-      if (const double gap = open_gap(); gap > 0 && gap >= 0.9 * gap_before) explore(gap);
-      const Progress progress{result_.sweeps, result_.energy[0], result_.lower_bound[0]};
-      const bool cancelled = options_.progress && !options_.progress(progress);
-      if (const std::optional<Stop> stop = reason_to_stop(cancelled)) {
+      polish();
+      fuse_and_offer();
+      read_bounds(bounds);
+      if (are_moves_due()) make_moves();
+      if (const double gap = open_gap(); gap > 0 && gap >= 0.9 * gap_before && !has_converged_)
+        explore(gap);
+      report();
+      if (const std::optional<Stop> stop = reason_to_stop()) {
         result_.stopped = *stop;
         return note_doubts();
       }
@@ -54,9 +79,70 @@ class Minimizer {
  private:
   using Clock = std::chrono::steady_clock;
 
-  std::optional<Stop> reason_to_stop(bool cancelled) {
+  /// Stereo pairs and photographs end below this doubt; a model whose labels must spread far does
+  /// not.
+  static constexpr double slight = max_doubt / 4;
+
+  bool solve_exactly() {
+    bool is_exact = field_.solve_forest(candidate_);
+    if (!is_exact && field_.sites.most_choices() > 2) return false;
+    if (!is_exact)
+      is_exact = field_.moves()->find_optimum(candidate_, [this] { return may_go_on(); }) ==
+                 Moves::Outcome::exact;
+    offer();
+    return is_exact;
+  }
+
+  void report() {
+    const Progress progress{result_.sweeps, result_.energy[0], result_.lower_bound[0]};
+    if (options_.progress && !is_cancelled_) is_cancelled_ = !options_.progress(progress);
+  }
+
+  bool may_go_on() {
+    report();
+    return !is_cancelled_ && !is_late();
+  }
+
+  /// The worst doubt that is likely to be left after this many sweeps.
+  double doubt_after(int sweeps) {
+    note_doubts();
+    const double part = min(1.0 * result_.sweeps / sweeps, 1.0);
+    double doubt = *std::max_element(result_.doubt.begin(), result_.doubt.end());
+    for (int i = 0; i < field_.order_of_ascent(); ++i) doubt *= part;
+    return doubt;
+  }
+
+  bool are_moves_due() {
+    const int patience = min(options_.sweeps, MinimizeOptions().sweeps),
+              rounds = result_.sweeps / sweeps_in_round;
+    const bool looks = result_.sweeps >= patience || (rounds & (rounds - 1)) == 0;
+    if (has_moved_ || !looks || open_gap() == 0 || is_cancelled_ || is_late()) return false;
+    return doubt_after(patience) > slight;
+  }
+
+  /// Where expansions end depends on where they start. Unless the best labelling is known to be
+  /// good, they also run from their usual start, so that the result is no higher than that gives.
+  void make_moves() {
+    has_moved_ = true;
+    const std::unique_ptr<Moves> moves = field_.moves();
+    const auto descend = [&] {
+      const Moves::Outcome outcome = moves->descend(candidate_, [this] { return may_go_on(); });
+      fuse_and_offer();
+      return outcome;
+    };
+    if (options_.start != Start::given && doubt_after(result_.sweeps) > max_doubt) {
+      start_from_first_choices(field_, candidate_);
+      if (descend() == Moves::Outcome::interrupted) return;
+    }
+    take_up_best();
+    has_converged_ = descend() == Moves::Outcome::exact &&
+                     *std::max_element(result_.energy.begin(), result_.energy.end()) < HUGE_VAL;
+  }
+
+  std::optional<Stop> reason_to_stop() {
     if (open_gap() == 0) return Stop::gap;
-    if (cancelled) return Stop::callback;
+    if (is_cancelled_) return Stop::callback;
+    if (has_converged_ && doubt_after(options_.sweeps) > slight) return Stop::converged;
     if (result_.sweeps == options_.sweeps && options_.extra_sweeps > 0) extend_if_in_doubt();
     if (result_.sweeps == last_sweep_) return Stop::sweeps;
     if (is_late()) return Stop::time;
@@ -65,10 +151,7 @@ class Minimizer {
   }
 
   void extend_if_in_doubt() {
-    // Stereo pairs and photographs end below this; a model whose labels must spread far does not.
-    constexpr double slight = max_doubt / 4;
-    note_doubts();
-    if (*std::max_element(result_.doubt.begin(), result_.doubt.end()) <= slight) return;
+    if (doubt_after(result_.sweeps) <= slight) return;
     last_sweep_ += min(options_.extra_sweeps, INT32_MAX - last_sweep_);
     checkpoint_ = result_.sweeps;
     checkpoint_gap_ = open_gap();
@@ -92,13 +175,18 @@ class Minimizer {
     return std::chrono::duration<double>(Clock::now() - started_).count() >= options_.seconds;
   }
 
+  /// Returns the number of bounds that it has found for each model.
   int ascend() {
     fill("quadriga::mrf::bound::reset", field_.exec, bound_sums_, ExactSum{});
-    int done = 0;
-    do {
-      field_.tighten(dual_, result_.sweeps++, bound_sums_.subspan(done++ * models_, models_));
-    } while (done < sweeps_in_round && result_.sweeps < last_sweep_ && !is_late());
-    return done;
+    int bounds = 0;
+    for (bool is_last = false; !is_last;) {
+      const int iteration = result_.sweeps++;
+      is_last = result_.sweeps % sweeps_in_round == 0 || result_.sweeps == options_.sweeps ||
+                result_.sweeps == last_sweep_ || is_late();
+      bounds +=
+          field_.tighten(dual_, iteration, bound_sums_.subspan(bounds * models_, models_), is_last);
+    }
+    return bounds;
   }
 
   void sweep(double temperature) {
@@ -106,12 +194,26 @@ class Minimizer {
                               Scan::rows_and_columns, ChainOptions().segment});
   }
 
-  void polish_and_offer(bool has_rival) {
-    for (int i = 0; i < 4; ++i) sweep(0);
-    if (has_rival) field_.fuse(candidate_, best_.labels);
+  void polish() {
+    for (int i = 0; i < 2 * field_.sites.axes; ++i) sweep(0);
+  }
+
+  void take_up_best() {
+    copy("quadriga::mrf::take_up_best", field_.exec, candidate_, best_.labels.data);
+  }
+
+  void offer() {
     measure(field_, candidate_, energy_sums_, energies_.data);
     best_.offer(field_.exec, candidate_.data, energies_.data, 1);
+    has_best_ = true;
     distances_ = {};
+    result_.energy = to_host(field_.exec, best_.energies);
+    for (int model = 0; model < models_; ++model) cap_bound(model);
+  }
+
+  void fuse_and_offer() {
+    if (has_best_) field_.fuse(candidate_, best_.labels);
+    offer();
   }
 
   /// A small gap calls for a few cool sweeps. A wide one that will not close means a frustrated
@@ -121,11 +223,10 @@ class Minimizer {
     const bool frustrated = gap > 0.01 * typical * field_.sites.count();
     const int sweeps = frustrated ? 200 : 4;
     const double hottest = (frustrated ? 0.5 : 0.2) * typical;
-    copy("quadriga::mrf::explore", field_.exec, candidate_, best_.labels.data);
+    take_up_best();
     for (int i = 0; i < sweeps && !is_late(); ++i) sweep(hottest * (sweeps - i) / sweeps);
-    polish_and_offer(true);
-    result_.energy = to_host(field_.exec, best_.energies);
-    for (int model = 0; model < models_; ++model) cap_bound(model);
+    polish();
+    fuse_and_offer();
   }
 
   /// Rounding can leave a bound just above the energy.
@@ -134,12 +235,12 @@ class Minimizer {
   }
 
   /// Momentum can lower the bound for a while, so the highest is kept.
-  void read_bounds(int sweeps) {
-    const auto sums = to_host(field_.exec, bound_sums_.subspan(0, sweeps * models_));
+  void read_bounds(int count) {
+    const auto sums = to_host(field_.exec, bound_sums_.subspan(0, count * models_));
     for (std::size_t i = 0; i < sums.size(); ++i) {
       const double sum = sums[i].value();
       double& bound = result_.lower_bound[i % models_];
-      bound = max(bound, sum < hard_cost / 2 ? sum : HUGE_VAL);
+      bound = max(bound, sum < hard_cost / 4 ? sum : HUGE_VAL);
       cap_bound(static_cast<int>(i % models_));
     }
   }
@@ -176,17 +277,18 @@ class Minimizer {
 
   Field<Space>& field_;
   Minimum<Space>& result_;
-  const MinimizeOptions& options_;
+  const MinimizeOptions options_;
   const Clock::time_point started_ = Clock::now();
   const int models_;
   int last_sweep_;
   int primal_sweeps_ = 0;
+  bool has_best_ = false, has_moved_ = false, has_converged_ = false, is_cancelled_ = false;
   /// Of the best labellings, from each origin; empty until needed.
   std::array<std::vector<double>, 2> distances_;
   int checkpoint_ = 0;  ///< Of the extra sweeps; 0 before they begin.
   double checkpoint_gap_ = 0;
   Scratch<Space> scratch_;
-  const Span<float> dual_;
+  Span<float> dual_;
   const Span<Index> candidate_;
   const Span<double> energies_;
   const Span<ExactSum> energy_sums_;
@@ -205,9 +307,17 @@ void Solvers<Space>::run(Field<Space>& field, Minimum<Space>& result,
   expect(options.gap >= 0, "gap", options.gap, "0 or more");
   expect(options.absolute_gap >= 0, "absolute_gap", options.absolute_gap, "0 or more");
   expect(options.seconds >= 0, "seconds", options.seconds, "0 or more");
-  result.storage.fit(field.exec, result.labels, "quadriga::mrf::labels", sites.models, sites.height,
-                     sites.width);
-  Minimizer<Space>(field, result, options).run();
+  const bool given = options.start == Start::given;
+  if (!given && options.start != Start::scanline)
+    fail(bad_argument, "mrf: minimize starts from `scanline` or `given`");
+  const int planes = sites.models * sites.depth;
+  if (given) {
+    check_kept("labels", result.labels, planes, false, sites.height, sites.width);
+    check_labels(field, "labels", as_span(result.labels));
+  }
+  resize(field.exec, result.storage, result.labels, "quadriga::mrf::labels", given ? planes : 0,
+         planes, sites.height, sites.width);
+  Minimizer<Space>(field, as_span(result.labels), result, options).run();
 }
 
 }  // namespace quadriga::detail::mrf

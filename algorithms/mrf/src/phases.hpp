@@ -17,12 +17,8 @@ void start_constant(Field<Space>& field, Span<const Index> label_of_model, Span<
   const Sites sites = field.sites;
   for_each(
       "quadriga::mrf::constant_start", field.exec, labels.size, KOKKOS_LAMBDA(Index i) {
-        const float* const costs = sites.costs(i);
-        int label = label_of_model[i / sites.count()];
-        if (is_hard(costs[label])) {
-          for (int a = 0; a < sites.labels; ++a) label = costs[a] < costs[label] ? a : label;
-        }
-        labels[i] = label;
+        const int label = label_of_model[i / sites.count()];
+        labels[i] = is_hard(sites.cost(i, label)) ? sites.cheapest(i, sites.costs(i)) : label;
       });
 }
 
@@ -41,12 +37,13 @@ struct Strangeness {
   template <class Group>
   QUADRIGA_INLINE void operator()(const Group& group, std::int64_t row) const {
     const double total = sum_in_order(group, sites.width, [&](int x) {
-      const float* const odds = marginals + (row * sites.width + x) * sites.labels;
+      const std::int64_t site = row * sites.width + x;
+      const float* const odds = marginals + sites.first_entry(site);
       double expected = 0;
-      for (int a = 0; a < sites.labels; ++a) expected += double{odds[a]} * odds[a];
-      return expected - odds[labels[row * sites.width + x]] - tolerance;
+      for (int a = 0; a < sites.choices(site); ++a) expected += double{odds[a]} * odds[a];
+      return expected - odds[sites.choice_of(site, labels[site])] - tolerance;
     });
-    if (group.leads()) sums[row / sites.height].template add<Space>(total);
+    if (group.leads()) sums[row / sites.rows()].template add<Space>(total);
   }
 };
 
@@ -75,6 +72,11 @@ class Scouts {
     }
   }
 
+  void run_from(Span<const Index> labels) {
+    copy("quadriga::mrf::scout", field_.exec, labels_, labels.data);
+    follow();
+  }
+
  private:
   void start_from(const std::vector<Index>& constants) {
     copy_from_host(field_.exec, constants_.data, constants.data(), models_);
@@ -90,7 +92,8 @@ class Scouts {
   /// Two for each model, so that one differs from whichever mode of a magnet the chains are in.
   std::array<std::vector<Index>, 2> cheapest_constants() {
     std::vector<std::vector<std::pair<double, Index>>> ranked(models_);
-    for (Index label = 0; label < field_.sites.labels; ++label) {
+    // Of very many labels, each suits few nodes, so those that are tried do as well as any.
+    for (Index label = 0; label < min(field_.sites.labels, max_labels); ++label) {
       start_from(std::vector<Index>(models_, label));
       const std::vector<double> found = energies();
       for (int model = 0; model < models_; ++model) ranked[model].emplace_back(found[model], label);
@@ -106,8 +109,9 @@ class Scouts {
   /// Positive for a model whose scout's labels are unlike the chains'.
   std::vector<double> strangeness() {
     const Sites& sites = field_.sites;
-    for_each_group<32>(
-        "quadriga::mrf::strangeness", field_.exec, models_ * sites.height,
+    for_each_group_grained<32>(
+        "quadriga::mrf::strangeness", field_.exec, models_ * sites.rows(),
+        grain_for<Space>(sites.width),
         Strangeness<Space>{samples_.marginals.data(), labels_.data, sums_.data, sites});
     field_.pool(sums_);
     return read_sums(field_.exec, sums_, values_);
@@ -125,7 +129,7 @@ class Scouts {
       Sweep sweep = sweep_of(options_, index, options_.temperature);
       sweep.seed = seed;
       sweep.chains = 1;
-      field_.sweep(labels_, sweep);
+      sweep_with(samples_.sampler, field_, labels_, sweep);
       if (index < settling) continue;
       const std::vector<double> energy = energies();
       const std::vector<double> strange = strangeness();

@@ -4,7 +4,7 @@
 #include <quadriga/detail/first_fault.hpp>
 #include <quadriga/detail/mrf/field.hpp>
 
-#include "tuning.hpp"
+#include "for_each_site.hpp"
 
 namespace quadriga::detail::mrf {
 
@@ -15,12 +15,15 @@ void check_labels(Field<Space>& field, const char* name, Span<const Index> label
   const std::int64_t i =
       find_fault(
           "quadriga::mrf::check_labels", field.exec, labels.size,
-          KOKKOS_LAMBDA(std::int64_t k) { return labels[k] < 0 || labels[k] >= sites.labels; })
+          KOKKOS_LAMBDA(std::int64_t k) {
+            return labels[k] < 0 || labels[k] >= sites.labels ||
+                   (sites.listed && sites.choice_of(k % sites.count(), labels[k]) < 0);
+          })
           .index;
   if (i >= labels.size) return;
-  fail(bad_value(i), "mrf: ", name, "(", i / sites.count(), ", ", i / sites.width % sites.height,
-       ", ", i % sites.width, ") is ", read_back(field.exec, labels.data + i), "; expected 0 to ",
-       sites.labels - 1);
+  fail(bad_value(i), "mrf: ", name, "(", i / sites.stride(2), ", ", i / sites.width % sites.height,
+       ", ", i % sites.width, ") is ", read_back(field.exec, labels.data + i), "; expected ",
+       sites.listed ? "a label of that node's list" : "0 to " + std::to_string(sites.labels - 1));
 }
 
 template <class Space>
@@ -33,8 +36,8 @@ Span<ExactSum> take_sums(const Space& exec, Scratch<Space>& scratch, std::int64_
 /// Writes the value of each sum, and makes the sum zero.
 template <class Space>
 void round_sums(const Space& exec, Span<ExactSum> sums, double* values) {
-  for_each(
-      "quadriga::mrf::energy::round", exec, sums.size, KOKKOS_LAMBDA(Index i) {
+  for_each_grained(
+      "quadriga::mrf::energy::round", exec, sums.size, grain_for<Space>(4), KOKKOS_LAMBDA(Index i) {
         values[i] = sums[i].value();
         sums[i] = {};
       });
@@ -73,8 +76,9 @@ struct Best {
   void offer(const Space& exec, const Index* states, const double* state_energies,
              int chains) const {
     const Best best = *this;
-    for_each(
-        "quadriga::mrf::keep_best::compare", exec, energies.size, KOKKOS_LAMBDA(Index model) {
+    for_each_grained(
+        "quadriga::mrf::keep_best::compare", exec, energies.size, grain_for<Space>(chains),
+        KOKKOS_LAMBDA(Index model) {
           best.winners[model] = -1;
           for (int chain = model * chains; chain < (model + 1) * chains; ++chain) {
             const double lowest = best.energies[model];
@@ -86,8 +90,8 @@ struct Best {
     constexpr Index run = ShapeOf<Space>::copy_run;  // most offers lose, which a long run sees once
     const auto count = static_cast<Index>(labels.size / energies.size);
     const Index runs = divide_up(count, run);
-    for_each(
-        "quadriga::mrf::keep_best::copy", exec, energies.size * runs, KOKKOS_LAMBDA(Index i) {
+    for_each_grained(
+        "quadriga::mrf::keep_best::copy", exec, energies.size * runs, 1, KOKKOS_LAMBDA(Index i) {
           const Index model = i / runs, winner = best.winners[model], begin = i % runs * run;
           if (winner < 0) return;
           for (Index site = begin; site < min(begin + run, count); ++site)

@@ -37,7 +37,7 @@ float step_or_unary(const Space& exec, ResultStorage& storage, const PoolMagnitu
   const auto largest_at = KOKKOS_LAMBDA(std::int64_t i) {
     const float* const costs = sites.costs(first + i);
     float largest = 0;
-    for (int a = 0; a < sites.labels; ++a)
+    for (int a = 0; a < sites.choices(first + i); ++a)
       largest = is_hard(costs[a]) ? largest : max(largest, fabs(costs[a]));
     return largest;
   };
@@ -55,13 +55,15 @@ float TypicalCost<Space>::of(const Space& exec, GridData& grid, bool weighted,
   float step = grid.scales.pair_step;
   bool has_few_edges = false;
   if (weighted) {
-    const float *right = grid.terms.weights[0], *down = grid.terms.weights[1];
+    const GridTerms terms = grid.terms;
     const Magnitudes weights = census(
-        exec, grid.storage, pool, 2 * sites, KOKKOS_LAMBDA(std::int64_t i) {
-          return fabs(i < sites ? right[first_site + i] : down[first_site + i - sites]);
+        exec, grid.storage, pool, terms.axes * sites, KOKKOS_LAMBDA(std::int64_t i) {
+          const int axis = (i >= sites) + (i >= 2 * sites);
+          return fabs(terms.weights[axis][first_site + i - axis * sites]);
         });
     step *= weights.largest_ordinary();
-    has_few_edges = are_few(weights.positives(), (weights.positives() + weights.zeros()) / 2);
+    has_few_edges =
+        are_few(weights.positives(), (weights.positives() + weights.zeros()) / terms.axes);
   }
   if (step > 0 && !has_few_edges) return step;
   return step_or_unary(exec, grid.storage, pool, step, grid.terms, first_site, sites);
@@ -70,13 +72,16 @@ float TypicalCost<Space>::of(const Space& exec, GridData& grid, bool weighted,
 template <class Space>
 float TypicalCost<Space>::of(const Space& exec, GraphData& graph) {
   const GraphTerms terms = graph.terms;
-  const bool shared = terms.table_stride == 0;
-  const Magnitudes ranges = census(
-      exec, graph.storage, {}, shared ? 1 : terms.edges, KOKKOS_LAMBDA(std::int64_t e) {
-        return ordinary_range(terms.tables + e * terms.table_stride, terms.labels * terms.labels);
+  const float shared_step = graph.scales.pair_step;
+  const Magnitudes steps = census(
+      exec, graph.storage, {}, terms.edges, KOKKOS_LAMBDA(std::int64_t e) {
+        const Arc arc{0, static_cast<Index>(2 * e)};
+        return fabs(terms.weight(arc)) * (terms.table_size > 0
+                                              ? ordinary_range(terms.table(arc), terms.table_size)
+                                              : shared_step);
       });
-  const float step = ranges.largest_ordinary();
-  if (step > 0 && !are_few(shared ? terms.edges : ranges.positives(), terms.count())) return step;
+  const float step = steps.largest_ordinary();
+  if (step > 0 && !are_few(steps.positives(), terms.count())) return step;
   return step_or_unary(exec, graph.storage, {}, step, terms, 0, terms.count());
 }
 

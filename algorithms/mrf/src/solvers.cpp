@@ -1,6 +1,5 @@
-#include "chains.hpp"
-#include "minimize.hpp"
-#include "phases.hpp"
+#include "anneal.hpp"
+#include "sample.hpp"
 
 namespace quadriga::detail::mrf {
 
@@ -9,8 +8,11 @@ std::vector<double> Solvers<Space>::energies(Field<Space>& field,
                                              const Strided<const Index, 3>& labels) {
   const Call call(field.exec, "quadriga::mrf::energies");
   const Sites sites = field.sites;
-  const std::int64_t count = labels.extent[0];
   sites.require_some();
+  const std::int64_t count = labels.extent[0] / sites.depth;
+  if (labels.extent[0] % sites.depth != 0)
+    fail(bad_shape, "mrf: labels have ", labels.extent[0], " slices; expected a multiple of ",
+         sites.depth);
   if (labels.extent[1] != sites.height || labels.extent[2] != sites.width)
     fail(bad_shape, "mrf: labels are ", labels.extent[1], " x ", labels.extent[2], "; expected ",
          sites.height, " x ", sites.width);
@@ -22,7 +24,7 @@ std::vector<double> Solvers<Space>::energies(Field<Space>& field,
   const auto packed = take<Index>(scratch, count * sites.count());
   for_each(
       "quadriga::mrf::pack_labels", field.exec, packed.size, KOKKOS_LAMBDA(Index i) {
-        packed[i] = labels(i / sites.count(), i / sites.width % sites.height, i % sites.width);
+        packed[i] = labels(i / sites.stride(2), i / sites.width % sites.height, i % sites.width);
       });
   check_labels(field, "labels", packed);
   const auto on_device = take<double>(scratch, count);

@@ -57,6 +57,34 @@ std::optional<double> multiple_of(const Table& table, const Table& base, std::in
   return multiple;
 }
 
+/// For each edge, the w that makes its costs w times the table `base`, if all have one.
+std::optional<std::vector<double>> weights_on(const PairwiseModel& model, const Table& base) {
+  const std::int64_t size = base.labels * base.labels;
+  const auto by_size = [](double a, double b) { return std::abs(a) < std::abs(b); };
+  const std::int64_t pivot =
+      std::max_element(base.values, base.values + size, by_size) - base.values;
+  const double largest = std::abs(base.values[pivot]);
+  std::vector<double> multiples, weights;
+  for (auto table = model.tables.values.begin(); table != model.tables.values.end();
+       table += size) {
+    const bool same = std::equal(base.values, base.values + size, table);
+    if (!same && (largest == 0 || !is_finite(largest))) return std::nullopt;
+    const double multiple = same ? 1 : table[pivot] / base.values[pivot];
+    const auto agree = [&](double own, double theirs) {
+      return std::abs(theirs - multiple * own) <= 1e-7 * std::abs(theirs);
+    };
+    if (!same && !std::equal(base.values, base.values + size, table, agree)) return std::nullopt;
+    multiples.push_back(multiple);
+  }
+  for (const auto& edge : model.edges) {
+    weights.push_back(edge.weight * multiples[edge.table]);
+    const bool bears = is_finite(largest) ? is_finite(weights.back() * std::max(largest, 1.0))
+                                          : weights.back() == 1;
+    if (!bears) return std::nullopt;
+  }
+  return weights;
+}
+
 }  // namespace
 
 std::optional<std::int64_t> grid_width(const PairwiseModel& model) {
@@ -141,17 +169,22 @@ std::optional<GridArrays> as_grid(const PairwiseModel& model) {
 GraphArrays as_graph(const PairwiseModel& model, const std::string& name) {
   const std::int64_t labels = model.unary.shape[1], size = labels * labels;
   const auto edges = static_cast<std::int64_t>(model.edges.size());
-  const bool shared = std::all_of(model.edges.begin(), model.edges.end(), [&](const auto& edge) {
-    return edge.table == model.edges[0].table && edge.weight == model.edges[0].weight;
-  });
-  const std::int64_t tables = shared ? std::min<std::int64_t>(edges, 1) : edges;
-  if (tables * size > std::max<std::int64_t>(1 << 27, 4 * model.tables.shape[0] * size))
-    quadriga::detail::fail(name, ": is not a grid with one table, and a table for each of its ",
-                           edges, " edges would take over 1 GB");
-  GraphArrays graph{{{edges, 2}, {}}, {{tables, labels, labels}, {}}};
+  GraphArrays graph{{{edges, 2}, {}}, {{edges, labels, labels}, {}}, {}};
   for (const auto& edge : model.edges)
     graph.edges.values.insert(graph.edges.values.end(), {edge.first, edge.second});
-  for (std::int64_t i = 0; i < tables; ++i) {
+  if (edges == 0) return graph;
+  const double* const base = &model.tables.values[model.edges[0].table * size];
+  if (auto weights = weights_on(model, {base, labels})) {
+    graph.tables = {{1, labels, labels}, {base, base + size}};
+    if (std::count(weights->begin(), weights->end(), 1.0) < edges)
+      graph.weights = {{edges}, std::move(*weights)};
+    return graph;
+  }
+  if (edges * size > std::max<std::int64_t>(1 << 27, 4 * model.tables.shape[0] * size))
+    quadriga::detail::fail(name,
+                           ": its tables are no multiples of one, and a table for each of its ",
+                           edges, " edges would take over 1 GB");
+  for (std::int64_t i = 0; i < edges; ++i) {
     const auto& edge = model.edges[i];
     for (std::int64_t j = 0; j < size; ++j) {
       const double cost = model.tables.values[edge.table * size + j];

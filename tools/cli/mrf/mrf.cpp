@@ -1,6 +1,7 @@
 // quadriga mrf
 #include <iomanip>
 
+#include "problem_flags.hpp"
 #include "solver_flags.hpp"
 
 namespace quadriga::cli {
@@ -11,9 +12,9 @@ namespace {
 void write_labels(const std::string& path, const Problem& problem,
                   std::vector<std::int32_t> labels) {
   const auto& shape = problem.grid.unary.shape;
-  labels.resize(shape[0] * shape[1]);
+  labels.resize(problem.sites());
   if (io::extension(path) == "npy")
-    return io::write_npy<std::int32_t>(path, {{shape[0], shape[1]}, labels});
+    return io::write_npy<std::int32_t>(path, {problem.shape(), labels});
   const std::int64_t last = shape[2] - 1;
   const std::int64_t white = problem.white.value_or(last > 255 ? last : 255 / last * last);
   for (auto& label : labels) label = static_cast<std::int32_t>((label * white + last / 2) / last);
@@ -22,6 +23,15 @@ void write_labels(const std::string& path, const Problem& problem,
                          support::Image{{shape[0], shape[1]}, {labels.begin(), labels.end()}});
   io::write_png(path,
                 io::Array<std::uint8_t>{{shape[0], shape[1]}, {labels.begin(), labels.end()}});
+}
+
+void write_marginals(const std::string& path, const Problem& problem,
+                     const std::vector<float>& marginals) {
+  if (!problem.candidates) return io::write_npy<float>(path, {problem.grid.unary.shape, marginals});
+  std::vector<float> padded(problem.grid.unary.values.size(), 0);
+  for (std::size_t i = 0; i < marginals.size(); ++i)
+    padded[problem.candidates->places[i]] = marginals[i];
+  io::write_npy<float>(path, {problem.grid.unary.shape, padded});
 }
 
 const char* name_of(mrf::Stop stop) {
@@ -36,6 +46,8 @@ const char* name_of(mrf::Stop stop) {
       return "callback";
     case mrf::Stop::stalled:
       return "stalled";
+    case mrf::Stop::converged:
+      return "converged";
   }
   return "";
 }
@@ -51,6 +63,9 @@ void add_figures(const Outcome& outcome, Report& report) {
   report.add_count("sweeps", outcome.sweeps);
   report.add("stopped", std::string(name_of(outcome.stopped)));
   if (!outcome.diagnostics) return;
+  report.add("sampler", std::string(sampler_names[static_cast<int>(outcome.sampler)]));
+  if (outcome.rungs > 0) report.add_count("rungs", static_cast<std::int64_t>(outcome.rungs));
+  report.add("log_z", finite(outcome.diagnostics->log_z));
   report.add("r_hat", finite(outcome.diagnostics->r_hat));
   report.add("effective_samples", finite(outcome.diagnostics->effective_samples));
   report.add("site_r_hat", finite(outcome.diagnostics->site_r_hat));
@@ -66,7 +81,8 @@ void require_allowed_labels(const Outcome& outcome) {
 }
 
 void require_narrow_gap(const Outcome& outcome) {
-  if (!outcome.doubt || *outcome.doubt <= mrf::max_doubt) return;
+  if (!outcome.doubt || *outcome.doubt <= mrf::max_doubt || outcome.stopped == mrf::Stop::converged)
+    return;
   detail::fail(std::setprecision(12), "the labels may be far from the minimum: energy ",
                outcome.energy, ", lower bound ", outcome.lower_bound, ", doubt ",
                std::setprecision(3), 100 * *outcome.doubt, "%; --sweeps ", outcome.sweeps,
@@ -100,12 +116,12 @@ class MrfCommand final : public Command {
     problem_.declare(arguments);
     solver_.declare(arguments);
     arguments.add_output("--marginals", &marginals_, {"npy"},
-                         "sample: write (height, width, labels)");
+                         "sample: write them, in the shape of the unary costs");
     arguments.add_flag("--allow-unmixed", &allow_unmixed_,
                        "Write the marginals even if the chains have not mixed");
     arguments.add_output("--trace", &trace_, {"npy"}, "Write the energies, (sweeps + 1, chains)");
     arguments.add_output("-o,--output", &output_, {"npy", "png"},
-                         "The labels, (height, width); of sample, the first chain's last draw");
+                         "The labels; of sample, the first chain's last draw");
   }
 
   void run(const Settings& settings, Report& report) override {
@@ -114,14 +130,15 @@ class MrfCommand final : public Command {
     solver_.choose(rules);
     rules.only_if(!marginals_.empty(), {"--allow-unmixed"}, "goes with --marginals");
     const Problem problem = problem_.load(rules, report);
+    if (io::extension(output_) == "png" && problem.shape().size() != 2)
+      detail::fail(output_, ": a PNG holds only the labels of a grid; write npy");
     const Outcome outcome = solver_.solve(settings, problem);
 
     require_allowed_labels(outcome);
     if (!solver_.has_own_limit()) require_narrow_gap(outcome);
     if (!marginals_.empty() && !allow_unmixed_) require_mixed(outcome.diagnostics.value());
     if (!output_.empty()) write_labels(output_, problem, outcome.labels);
-    if (!marginals_.empty())
-      io::write_npy<float>(marginals_, {problem.grid.unary.shape, outcome.marginals});
+    if (!marginals_.empty()) write_marginals(marginals_, problem, outcome.marginals);
     if (!trace_.empty()) io::write_npy(trace_, outcome.energies);
     add_figures(outcome, report);
   }

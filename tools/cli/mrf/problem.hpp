@@ -1,22 +1,63 @@
-// The flags that describe an energy, and the arrays that they lead to.
+// An energy on the host, as the files and flags give it, and its model on a space.
 #pragma once
 
+#include <algorithm>
+#include <numeric>
 #include <quadriga/io/mrf.hpp>
 
-#include "coloring.hpp"
-#include "image_flags.hpp"
+#include "input_files.hpp"
+#include "mrf_scenes.hpp"
 
 namespace quadriga::cli {
 
+/// The labels that each node may take, from a padded array of them.
+struct Candidates {
+  std::vector<std::int32_t> starts{0}, labels;
+  std::vector<std::int64_t>
+      places;  ///< In that array. A node's labels ascend, as its marginals do.
+
+  explicit Candidates(const io::Array<std::int32_t>& padded) {
+    const std::int64_t width = padded.shape[1];
+    for (std::int64_t node = 0; node < padded.shape[0]; ++node) {
+      for (std::int64_t i = node * width; i < (node + 1) * width; ++i) {
+        if (padded.values[i] != -1) places.push_back(i);
+      }
+      if (places.size() == static_cast<std::size_t>(starts.back()))
+        detail::fail("node ", node, " has no candidate");
+      std::sort(places.begin() + starts.back(), places.end(), [&](std::int64_t a, std::int64_t b) {
+        return padded.values[a] < padded.values[b];
+      });
+      starts.push_back(static_cast<std::int32_t>(places.size()));
+    }
+    for (const std::int64_t place : places) labels.push_back(padded.values[place]);
+  }
+};
+
+/// An array without a shape is absent.
 struct Problem {
-  support::GridEnergy grid;  ///< Of a graph, only the unary costs, in the shape of the output.
-  io::Array<double> table;   ///< Replaces grid.pairwise if it has a shape.
-  io::Array<std::int32_t> clamps;
-  std::optional<io::GraphArrays> graph;
-  std::vector<std::int32_t> colors;
+  /// Of a volume or a graph too. The unary costs have the shape of the labels, and one more axis.
+  support::GridEnergy grid;
+  io::Array<float> deep;
+  io::Array<double> table;  ///< Replaces grid.pairwise.
+  io::Array<std::int32_t> clamps, start;
+  bool periodic = false;
+  std::optional<int> neighbours;
+  std::optional<io::GraphArrays> graph;  ///< Its tables may be absent.
+  std::optional<Candidates> candidates;
   double constant = 0;
   std::optional<int> white;        ///< In a PNG, of the last label of a denoised image.
   std::vector<std::string> files;  ///< To blame for an error in the model.
+
+  std::vector<std::int64_t> shape() const {
+    return {grid.unary.shape.begin(), grid.unary.shape.end() - 1};
+  }
+  std::int64_t labels() const { return grid.unary.shape.back(); }
+  std::int64_t sites() const {
+    const auto extents = shape();
+    return std::accumulate(extents.begin(), extents.end(), std::int64_t{1}, std::multiplies<>());
+  }
+  bool is_volume() const { return grid.unary.shape.size() == 4; }
+  bool is_graph() const { return graph || neighbours; }
 
   /// Narrows the costs to floats. A site's lowest moves to the constant if it is so large that it
   /// would take the digits of its other costs and its edges.
@@ -36,139 +77,96 @@ struct Problem {
   static io::Array<float> narrowed(const io::Array<double>& array) {
     return {array.shape, {array.values.begin(), array.values.end()}};
   }
-};
 
-class ProblemFlags {
- public:
-  void declare(Arguments& arguments) {
-    arguments.add_input("model", &model_,
-                        "MODEL.uai, OpenGM MODEL.h5, or UNARY.npy of (height, width, labels)");
-    arguments.add_input(
-        "--evidence", &evidence_,
-        "Observed variables of a UAI model (default: MODEL.uai.evid, if it exists)");
-    arguments.add_flag("--no-evidence", &no_evidence_, "Ignore MODEL.uai.evid");
-    images_.declare(arguments);
-    arguments
-        .add("--pairwise", &distance_,
-             "The cost is weight * lambda * min(distance, truncate) (default: potts; for stereo "
-             "linear up to 2; for denoising quadratic, up to 200 with 256 labels)")
-        .one_of({"potts", "linear", "quadratic"});
-    arguments.add("--lambda", &lambda_,
-                  "(default: 1; 20 for images, but less to denoise with under 256 labels)");
-    arguments.add("--truncate", &truncate_, "(default with --pairwise: none)");
-    arguments.add_input("--table", &table_, "Any pairwise costs, (labels, labels)")
-        .value_name("FILE.npy");
-    arguments.add_input("--weights-h", &horizontal_, "Edge weights, (height, width - 1)")
-        .value_name("FILE.npy");
-    arguments.add_input("--weights-v", &vertical_, "Edge weights, (height - 1, width)")
-        .value_name("FILE.npy");
-    arguments.add_input("--clamp", &clamps_, "Fixed labels, (height, width); -1 is free")
-        .value_name("FILE.npy");
+  /// A labelling in the shape that the library gives it.
+  template <class Space>
+  auto upload_labels(const Space& exec, const io::Array<std::int32_t>& values) const {
+    if (is_graph()) return support::upload(exec, values.values, 1, 1, sites());
+    if (is_volume()) return support::upload_volume(exec, values);
+    return support::upload(exec, values.values, 1, values.shape[0], values.shape[1]);
   }
 
-  void check(const FlagRules& rules) const {
-    if (!model_.empty() + images_.tasks() != 1)
-      detail::fail("give one of a model file, --stereo, --denoise and --segment");
-    images_.check(rules);
-    rules.only_if(
-        model_.empty() || type() == "npy",
-        {"--pairwise", "--lambda", "--truncate", "--table", "--weights-h", "--weights-v"},
-        "goes with an array or an image: a UAI or OpenGM model has its own pairwise costs");
-    rules.together("--weights-h", "--weights-v");
-    rules.only_if(table_.empty(), {"--pairwise", "--lambda", "--truncate"},
-                  "cannot go with --table, which replaces it");
-    rules.only_if(lambda_ != 0.0, {"--truncate", "--pairwise", "--contrast", "--weights-h"},
-                  "does nothing with --lambda 0");
-    rules.only_if(type() == "uai", {"--evidence", "--no-evidence"}, "goes with a UAI model");
-    rules.only_if(!no_evidence_, {"--evidence"}, "cannot go with --no-evidence");
-  }
-
-  Problem load(const FlagRules& rules, Report& report) const {
-    Problem problem;
-    problem.files = images_.files();
-    problem.files.insert(problem.files.begin(), model_);
-    problem.files.insert(problem.files.end(), {table_, horizontal_, vertical_, clamps_});
-    support::GridEnergy& grid = problem.grid;
-    if (model_.empty()) {
-      grid = images_.load(report, problem.white);
-    } else if (type() == "npy") {
-      problem.set_unary(read_unary());
-    } else {
-      lay_out(read_model(report), problem);
-    }
-    set_form(grid.pairwise);
-    rules.only_if(grid.pairwise.distance != mrf::Pairwise::potts || grid.pairwise.truncate < 1,
-                  {"--truncate"},
-                  "does nothing to Potts costs; add --pairwise linear or quadratic");
-    rules.only_if(!problem.graph, {"--clamp", "--scan", "--block"},
-                  "needs a grid with one pairwise table, which " + model_ + " is not");
-    if (!table_.empty()) problem.table = read_array<double>(table_, 2, "(labels, labels)");
-    if (!horizontal_.empty()) {
-      grid.horizontal = read_array<float>(horizontal_, 2, "(height, width - 1)");
-      grid.vertical = read_array<float>(vertical_, 2, "(height - 1, width)");
-    }
-    if (!clamps_.empty()) problem.clamps = read_array<std::int32_t>(clamps_, 2, "(height, width)");
-    return problem;
+  /// Calls use(model).
+  template <class Space, class Use>
+  void with_model(const Space& exec, const Use& use) const {
+    if (is_graph()) return use(blaming(files, [&] { return graph_model(exec); }));
+    if (is_volume()) return use(blaming(files, [&] { return volume_model(exec); }));
+    use(blaming(files, [&] { return grid_model(exec); }));
   }
 
  private:
-  std::string type() const { return io::extension(model_); }
-
-  void set_form(mrf::Pairwise& pairwise) const {
-    if (!distance_.empty()) {
-      pairwise.distance = distance_ == "potts"    ? mrf::Pairwise::potts
-                          : distance_ == "linear" ? mrf::Pairwise::linear
-                                                  : mrf::Pairwise::quadratic;
-      pairwise.truncate = HUGE_VAL;
-    }
-    pairwise.lambda = lambda_.value_or(pairwise.lambda);
-    pairwise.truncate = truncate_.value_or(pairwise.truncate);
+  template <class Space, class Make>
+  auto with_pair_costs(const Space& exec, const Make& make) const {
+    return table.shape.empty() ? make(grid.pairwise) : make(support::upload_plane(exec, table));
   }
 
-  io::Array<double> read_unary() const {
-    io::Array<double> unary = io::read_npy<double>(model_);
-    if (unary.shape.size() == 4)
-      detail::fail(model_, ": has 4 axes, and volumes are not supported; pass one slice of ",
-                   "(height, width, labels), or the whole as a UAI or OpenGM model");
-    require_rank(model_, unary, 3, "(height, width, labels)");
-    return unary;
-  }
-
-  io::PairwiseModel read_model(Report& report) const {
-    if (type() == "h5" || type() == "hdf5") return io::read_opengm(model_);
-    if (type() != "uai") detail::fail(model_, ": the extension must be uai, h5 or npy");
-    const std::string evidence =
-        no_evidence_ || !evidence_.empty() ? evidence_ : io::evidence_beside(model_);
-    report.add("evidence", evidence.empty() ? nullptr : Report::Value(evidence));
-    io::PairwiseModel model = io::read_uai(model_, "");
-    try {
-      if (!evidence.empty()) io::apply_evidence(io::read_file(evidence), evidence, model);
-    } catch (const Error& error) {
-      detail::fail(error.what(), evidence_.empty() ? "; --no-evidence leaves that file out" : "");
-    }
+  template <class Space>
+  auto grid_model(const Space& exec) const {
+    using support::upload_plane;
+    auto model = with_pair_costs(exec, [&](const auto& costs) {
+      return mrf::GridModel(exec, support::upload_volume(exec, grid.unary), costs,
+                            {periodic, periodic});
+    });
+    if (!grid.horizontal.shape.empty())
+      model.set_weights(exec, upload_plane(exec, grid.horizontal),
+                        upload_plane(exec, grid.vertical));
+    if (!clamps.shape.empty()) model.clamp(exec, upload_labels(exec, clamps));
     return model;
   }
 
-  void lay_out(const io::PairwiseModel& model, Problem& problem) const {
-    problem.constant = model.constant;
-    if (auto grid = io::as_grid(model)) {
-      problem.set_unary(std::move(grid->unary));
-      problem.grid.horizontal = Problem::narrowed(grid->horizontal);
-      problem.grid.vertical = Problem::narrowed(grid->vertical);
-      problem.table = std::move(grid->table);
-      return;
-    }
-    const std::int64_t nodes = model.unary.shape[0], width = io::grid_width(model).value_or(nodes);
-    problem.set_unary({{nodes / width, width, model.unary.shape[1]}, model.unary.values});
-    problem.graph = io::as_graph(model, model_);
-    problem.colors = blaming(
-        problem.files, [&] { return color_nodes(static_cast<int>(nodes), problem.graph->edges); });
+  template <class Space>
+  auto volume_model(const Space& exec) const {
+    using support::upload_volume;
+    const auto& extents = grid.unary.shape;
+    const auto unary =
+        support::upload(exec, grid.unary.values, extents[0], extents[1], extents[2], extents[3]);
+    auto model = with_pair_costs(exec, [&](const auto& costs) {
+      return mrf::VolumeModel(exec, unary, costs, {periodic, periodic, periodic});
+    });
+    if (!deep.shape.empty())
+      model.set_weights(exec, upload_volume(exec, grid.horizontal),
+                        upload_volume(exec, grid.vertical), upload_volume(exec, deep));
+    if (!clamps.shape.empty()) model.clamp(exec, upload_labels(exec, clamps));
+    return model;
   }
 
-  ImageFlags images_;
-  std::string model_, evidence_, distance_, table_, horizontal_, vertical_, clamps_;
-  bool no_evidence_ = false;
-  std::optional<double> lambda_, truncate_;
+  template <class Space>
+  auto graph_model(const Space& exec) const {
+    mrf::GraphModel<Space> model;
+    if (graph) {
+      model = connected(exec, support::upload_plane(exec, graph->edges));
+      if (!graph->weights.shape.empty())
+        model.set_weights(exec, support::upload(exec, graph->weights.values));
+    } else {
+      const auto extent = [&](int axis) { return static_cast<int>(grid.unary.shape[axis]); };
+      const int count = neighbours.value_or(0);
+      const auto found = is_volume() ? mrf::volume_neighbours(exec, extent(0), extent(1), extent(2),
+                                                              count, {periodic, periodic, periodic})
+                                     : mrf::grid_neighbours(exec, extent(0), extent(1), count,
+                                                            {periodic, periodic});
+      model = connected(exec, found.edges);
+      model.set_weights(exec, found.weights);
+    }
+    if (!clamps.shape.empty()) model.clamp(exec, support::upload(exec, clamps.values));
+    return model;
+  }
+
+  template <class Space, class Edges>
+  mrf::GraphModel<Space> connected(const Space& exec, const Edges& edges) const {
+    using support::upload;
+    if (candidates) {
+      std::vector<float> costs;
+      for (const std::int64_t place : candidates->places) costs.push_back(grid.unary.values[place]);
+      const mrf::LabelLists lists{upload(exec, candidates->starts),
+                                  upload(exec, candidates->labels), upload(exec, costs)};
+      return {exec, lists, edges, grid.pairwise};
+    }
+    const auto unary = upload(exec, grid.unary.values, sites(), labels());
+    if (graph && !graph->tables.shape.empty())
+      return {exec, unary, edges, support::upload_volume(exec, graph->tables)};
+    return with_pair_costs(
+        exec, [&](const auto& costs) { return mrf::GraphModel(exec, unary, edges, costs); });
+  }
 };
 
 }  // namespace quadriga::cli

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend.hpp"
+#include "flag_rules.hpp"
 #include "problem.hpp"
 #include "progress_line.hpp"
 
@@ -9,7 +10,7 @@ namespace quadriga::cli {
 
 /// Its energies include the problem's constant.
 struct Outcome {
-  std::vector<std::int32_t> labels;  ///< The first height x width count.
+  std::vector<std::int32_t> labels;  ///< The first labelling counts.
   std::vector<float> marginals;
   io::Array<double> energies;
   double energy = 0;
@@ -17,9 +18,13 @@ struct Outcome {
   std::optional<double> doubt;
   std::optional<mrf::Diagnostics> diagnostics;
   int sweeps = 0;
+  mrf::Sampler sampler = mrf::Sampler::scanline;
+  std::size_t rungs = 0;
   mrf::Stop stopped = mrf::Stop::sweeps;
   double milliseconds = 0;
 };
+
+inline constexpr const char* sampler_names[] = {"auto", "scanline", "clusters", "tempering"};
 
 class SolverFlags {
  public:
@@ -28,7 +33,8 @@ class SolverFlags {
         .one_of({"best", "anneal", "sample"});
     arguments
         .add("--sweeps", &sweeps_,
-             "(default: 1000; for best 40, and more while a wide gap narrows)")
+             "(default: 1000, and more while marginals are noisy; for best 40, and more while a "
+             "wide gap narrows)")
         .in_range(0, 1e9);
     arguments.add("--seed", &seed_, "(default: 0)");
     arguments.add("--gap", &gap_, "best: stop within this fraction of the bound (default: 0.001)")
@@ -39,9 +45,14 @@ class SolverFlags {
         .in_range(0, 1e14);
     arguments
         .add("--decay", &decay_,
-             "anneal: the temperature's factor (default: 0.995 for 1000 sweeps)")
+             "anneal: cool once, by this factor (with only --temperature: 0.995 for 1000 sweeps)")
         .in_range(0, 1);
     arguments.add("--chains", &chains_, "(default: 1; 4 with --marginals)").in_range(1, 1e9);
+    arguments
+        .add(
+            "--sampler", &sampler_,
+            "sample: auto (default) is scanline, or with --marginals the first of these that mixes")
+        .one_of({std::begin(sampler_names), std::end(sampler_names)});
     arguments.add("--burn-in", &burn_in_, "sample: sweeps not counted (default: a fifth)")
         .in_range(0, 1e9);
     arguments.add("--scan", &scan_, "The lines to draw (default: both)").one_of({"rows", "both"});
@@ -54,9 +65,9 @@ class SolverFlags {
     marginals_ = rules.settings.is_given("--marginals");
     if (method_.empty()) method_ = marginals_ ? "sample" : "best";
     const std::string misfit = "does nothing with --method " + method_;
-    rules.only_if(method_ == "best", {"--gap", "--time-limit"}, misfit);
+    rules.only_if(method_ == "best", {"--gap", "--time-limit", "--start"}, misfit);
     rules.only_if(method_ == "anneal", {"--decay"}, misfit);
-    rules.only_if(method_ == "sample", {"--burn-in", "--marginals"}, misfit);
+    rules.only_if(method_ == "sample", {"--burn-in", "--marginals", "--sampler"}, misfit);
     rules.only_if(method_ != "best", {"--temperature", "--chains", "--scan", "--block", "--trace"},
                   misfit);
     rules.only_if(temperature_ != 0.0, {"--decay"}, "does nothing with --temperature 0");
@@ -68,14 +79,13 @@ class SolverFlags {
   Outcome solve(const Settings& settings, const Problem& problem) const {
     Outcome outcome;
     on_backend(settings, [&](auto exec) {
-      const auto solve_made = [&](const auto& make) {
-        outcome = solve(settings, exec, blaming(problem.files, make), problem);
-      };
-      if (problem.graph) return solve_made([&] { return graph_model(exec, problem); });
-      solve_made([&] { return grid_model(exec, problem); });
+      problem.with_model(
+          exec, [&](const auto& model) { outcome = solve(settings, exec, model, problem); });
     });
     outcome.energy += problem.constant;
     outcome.lower_bound += problem.constant;
+    if (outcome.diagnostics && outcome.rungs > 0)
+      outcome.diagnostics->log_z -= problem.constant / temperature_.value_or(1);
     for (double& energy : outcome.energies.values) energy += problem.constant;
     return outcome;
   }
@@ -84,37 +94,38 @@ class SolverFlags {
   /// A minute or two of one core at most, counted as work so that no machine's speed shows.
   static int affordable_sweeps(const Problem& problem) {
     constexpr double budget = 0x1p32, most = 5000;
-    constexpr double work_of_a_pixel_label = 16;  // in entries of a graph's tables
-    const io::Array<float>& unary = problem.grid.unary;
-    const std::int64_t labels = unary.shape[2];
-    const double work = problem.graph
-                            ? static_cast<double>(problem.graph->edges.shape[0] * labels * labels)
-                            : work_of_a_pixel_label * static_cast<double>(unary.values.size());
+    constexpr double work_of_an_entry = 16;  // in entries of a graph's tables
+    const auto tables =
+        static_cast<double>(problem.graph ? problem.graph->tables.values.size() : 0);
+    const double work =
+        tables + (work_of_an_entry * static_cast<double>(problem.sites()) + 2 * edges_of(problem)) *
+                     static_cast<double>(problem.labels());
     return static_cast<int>(std::min(budget / (work + 1), most));
   }
 
-  template <class Space>
-  static mrf::GraphModel<Space> graph_model(const Space& exec, const Problem& problem) {
-    const auto& unary = problem.grid.unary;
-    return {exec, support::upload(exec, unary.values, problem.colors.size(), unary.shape[2]),
-            support::upload_plane(exec, problem.graph->edges),
-            support::upload_volume(exec, problem.graph->tables),
-            support::upload(exec, problem.colors)};
+  static double edges_of(const Problem& problem) {
+    return static_cast<double>(problem.graph
+                                   ? problem.graph->edges.shape[0]
+                                   : problem.sites() * problem.neighbours.value_or(0) / 2);
   }
 
-  template <class Space>
-  static mrf::GridModel<Space> grid_model(const Space& exec, const Problem& problem) {
-    using support::upload_plane;
-    const support::GridEnergy& grid = problem.grid;
-    const auto unary = support::upload_volume(exec, grid.unary);
-    auto model = problem.table.shape.empty()
-                     ? mrf::GridModel(exec, unary, grid.pairwise)
-                     : mrf::GridModel(exec, unary, upload_plane(exec, problem.table));
-    if (!grid.horizontal.shape.empty())
-      model.set_weights(exec, upload_plane(exec, grid.horizontal),
-                        upload_plane(exec, grid.vertical));
-    if (!problem.clamps.shape.empty()) model.clamp(exec, upload_plane(exec, problem.clamps));
-    return model;
+  /// The sweeps for a run whose marginals have a standard error of about 0.01 at the worst site, as
+  /// far as several seconds of one core allow; 0 if this run will do.
+  template <class Samples>
+  static int sweeps_for_marginals(const Problem& problem, const Samples& samples, int chains) {
+    constexpr double wanted_variance = 1e-4, budget = 0x1.8p27;
+    const mrf::Diagnostics& found = samples.diagnostics[0];
+    if (std::isnan(found.site_r_hat) || samples.stopped != mrf::Stop::sweeps) return 0;
+    const double noise = (found.site_r_hat * found.site_r_hat - 1) / chains / wanted_variance;
+    if (found.mixed() && noise <= 1) return 0;
+    const auto sites = static_cast<double>(problem.sites());
+    const double copies =
+        samples.ladder.empty() ? chains : static_cast<double>(samples.replicas.size()) / sites;
+    const double work =
+        copies * (sites + edges_of(problem) / 2) * (1 + static_cast<double>(problem.labels()) / 16);
+    const double sweeps =
+        std::min({samples.sweeps * std::clamp(1.5 * noise, 4.0, 32.0), budget / work, 0x1p17});
+    return sweeps >= 2 * samples.sweeps ? static_cast<int>(sweeps) : 0;
   }
 
   template <class Space, class Model>
@@ -141,10 +152,25 @@ class SolverFlags {
     chains.segment = block_.value_or(chains.segment);
 
     if (method_ == "sample") {
-      const auto options = complete(mrf::SampleOptions{
-          chains, temperature_.value_or(1), mrf::Start::random, burn_in_, 0, marginals_});
+      const auto sampler =
+          std::find(std::begin(sampler_names), std::end(sampler_names), sampler_) - sampler_names;
+      const auto first =
+          complete(mrf::SampleOptions{chains, temperature_.value_or(1), mrf::Start::random,
+                                      burn_in_, 0, marginals_, static_cast<mrf::Sampler>(sampler)});
       mrf::Samples<Space> samples;
-      time(samples, [&] { mrf::sample(exec, model, samples, options, workspace); });
+      time(samples, [&] {
+        auto options = first;
+        do {
+          mrf::sample(exec, model, samples, options, workspace);
+          options.sweeps =
+              marginals_ && !sweeps_ ? sweeps_for_marginals(problem, samples, chains.chains) : 0;
+          if (samples.sampler == mrf::Sampler::tempering) options.sampler = samples.sampler;
+          // Chains that have not mixed need a longer burn-in too.
+          options.start = samples.diagnostics[0].mixed() ? mrf::Start::resume : mrf::Start::random;
+        } while (options.sweeps > 0);
+      });
+      outcome.sampler = samples.sampler;
+      outcome.rungs = samples.ladder.size();
       outcome.labels = download(exec, samples.chains);
       outcome.marginals = download(exec, samples.marginals);
       outcome.energies = support::download_array(exec, samples.energies);
@@ -163,7 +189,12 @@ class SolverFlags {
       options.seconds = seconds_.value_or(options.seconds);
       options.extra_sweeps = sweeps_ ? 0 : seconds_ ? INT32_MAX : affordable_sweeps(problem);
       mrf::Minimum<Space> result;
-      time(result, [&] { mrf::minimize(exec, model, result, options, workspace); });
+      if (!problem.start.shape.empty()) options.start = mrf::Start::given;
+      time(result, [&] {
+        if (options.start == mrf::Start::given)
+          result.labels = problem.upload_labels(exec, problem.start);
+        mrf::minimize(exec, model, result, options, workspace);
+      });
       outcome.labels = download(exec, result.labels);
       outcome.energy = result.energy[0];
       outcome.lower_bound = result.lower_bound[0];
@@ -172,7 +203,7 @@ class SolverFlags {
     return outcome;
   }
 
-  std::string method_, scan_;
+  std::string method_, scan_, sampler_ = "auto";
   bool marginals_ = false;
   std::uint64_t seed_ = 0;
   std::optional<int> sweeps_, chains_, burn_in_, block_;

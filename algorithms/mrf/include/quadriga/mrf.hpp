@@ -2,4 +2,5 @@
 #pragma once
 
 #include <quadriga/mrf/images.hpp>
+#include <quadriga/mrf/neighbours.hpp>
 #include <quadriga/mrf/solvers.hpp>

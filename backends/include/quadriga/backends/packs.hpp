@@ -59,9 +59,9 @@ QUADRIGA_INLINE void store(float* address, Floats pack, [[maybe_unused]] int cou
   }
 }
 
-template <class Floats>
-QUADRIGA_INLINE float lane_of(Floats pack, [[maybe_unused]] int lane) {
-  if constexpr (width_of<Floats> == 1) {
+template <class Pack>
+QUADRIGA_INLINE auto lane_of(Pack pack, [[maybe_unused]] int lane) {
+  if constexpr (width_of<Pack> == 1) {
     return pack;
   } else {
     return pack[lane];
@@ -98,6 +98,14 @@ QUADRIGA_INLINE Floats lesser(Floats a, Floats b) {
 #endif
 }
 
+/// Returns the lower word of each product.
+template <class Bits>
+QUADRIGA_INLINE Bits multiply_wide(Bits a, std::uint32_t b, Bits& upper) {
+  const auto product = [&](int i) { return std::uint64_t{b} * lane_of(a, i); };
+  upper = pack_of<Bits>([&](int i) { return static_cast<std::uint32_t>(product(i) >> 32); });
+  return pack_of<Bits>([&](int i) { return static_cast<std::uint32_t>(product(i)); });
+}
+
 /// Turns the square whose row i is row(i) into its columns.
 template <class Row, class Floats>
 QUADRIGA_INLINE void transpose(const Row& row, Floats* columns) {
@@ -109,7 +117,7 @@ QUADRIGA_INLINE void transpose(const Row& row, Floats* columns) {
 
 }  // namespace portable
 
-using native::fused, native::lesser, native::transpose;
-using portable::fused, portable::lesser;  // an override is for packs alone
+using native::fused, native::lesser, native::multiply_wide, native::transpose;
+using portable::fused, portable::lesser, portable::multiply_wide;  // an override is for packs alone
 
 }  // namespace quadriga::detail

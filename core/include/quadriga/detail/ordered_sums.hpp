@@ -13,8 +13,12 @@ QUADRIGA_INLINE double sum_in_order(const Group& group, int count, const Term& t
   group.template each<4>(count, [&](int i) { partial[i] += term(i); });
   QUADRIGA_UNROLL
   for (int half = Group::width / 2; half > 0; half /= 2) {
-    auto opposite = group.shuffle(partial, half);
-    group.each_lane([&](int lane) { partial[lane] += opposite[lane]; });
+    if constexpr (sizeof(partial) == Group::width * sizeof(double)) {  // one thread has all lanes
+      for (int lane = 0; lane < half; ++lane) partial[lane] += partial[lane + half];
+    } else {
+      auto opposite = group.shuffle(partial, half);
+      group.each_lane([&](int lane) { partial[lane] += opposite[lane]; });
+    }
   }
   return partial[0];
 }

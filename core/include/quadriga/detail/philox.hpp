@@ -3,35 +3,49 @@
 #pragma once
 
 #include <cstdint>
-#include <quadriga/backends/compiler.hpp>
+#include <quadriga/backends/packs.hpp>
 
 namespace quadriga::detail {
 
-struct PhiloxWords {
-  std::uint32_t word[4];
+template <class Bits>
+struct PhiloxLanes {
+  Bits word[4];
 };
+using PhiloxWords = PhiloxLanes<std::uint32_t>;
 
-QUADRIGA_INLINE PhiloxWords philox(std::uint64_t key, std::uint32_t a, std::uint32_t b,
-                                   std::uint32_t c, std::uint32_t d) {
+/// With a counter in each lane of a pack.
+template <class Bits>
+QUADRIGA_INLINE PhiloxLanes<Bits> philox_lanes(std::uint64_t key, Bits a, Bits b, Bits c, Bits d) {
   auto low_key = static_cast<std::uint32_t>(key);
   auto high_key = static_cast<std::uint32_t>(key >> 32);
   QUADRIGA_UNROLL
   for (int round = 0; round < 10; ++round) {
-    const std::uint64_t first = std::uint64_t{0xD2511F53} * a;
-    const std::uint64_t second = std::uint64_t{0xCD9E8D57} * c;
-    a = static_cast<std::uint32_t>(second >> 32) ^ b ^ low_key;
-    b = static_cast<std::uint32_t>(second);
-    c = static_cast<std::uint32_t>(first >> 32) ^ d ^ high_key;
-    d = static_cast<std::uint32_t>(first);
+    Bits upper_of_a, upper_of_c;
+    const Bits lower_of_a = multiply_wide(a, 0xD2511F53, upper_of_a);
+    const Bits lower_of_c = multiply_wide(c, 0xCD9E8D57, upper_of_c);
+    a = upper_of_c ^ b ^ low_key;
+    b = lower_of_c;
+    c = upper_of_a ^ d ^ high_key;
+    d = lower_of_a;
     low_key += 0x9E3779B9;
     high_key += 0xBB67AE85;
   }
   return {{a, b, c, d}};
 }
 
+QUADRIGA_INLINE PhiloxWords philox(std::uint64_t key, std::uint32_t a, std::uint32_t b,
+                                   std::uint32_t c, std::uint32_t d) {
+  return philox_lanes(key, a, b, c, d);
+}
+
 /// A multiple of 2^-24 in [0, 1).
-QUADRIGA_INLINE float unit_float(std::uint32_t bits) {
-  return static_cast<float>(static_cast<std::int32_t>(bits >> 8)) * 0x1p-24F;
+template <class Floats = float>
+QUADRIGA_INLINE Floats unit_float(BitsOf<Floats> bits) {
+  const BitsOf<Floats> steps = bits >> 8;
+  return pack_of<Floats>([&](int i) {
+           return static_cast<float>(static_cast<std::int32_t>(lane_of(steps, i)));
+         }) *
+         0x1p-24F;
 }
 
 /// An integer in [0, count).

@@ -57,9 +57,11 @@ std::optional<GridArrays> as_grid(const PairwiseModel& model);
 /// The arrays of a GraphModel.
 struct GraphArrays {
   Array<std::int32_t> edges;
-  Array<double> tables;  ///< One for all edges, or one for each.
+  Array<double> tables;   ///< One for all edges, or one for each.
+  Array<double> weights;  ///< Without a shape if every weight is 1.
 };
 
+/// Tables that are multiples of one become that table and weights.
 GraphArrays as_graph(const PairwiseModel& model, const std::string& name);
 
 }  // namespace quadriga::io

@@ -4,8 +4,19 @@
 
 namespace quadriga::mrf {
 
-/// The energy sum_i unary(i, x_i) + sum_e table_e(x_first(e), x_second(e)) on any graph. Like a
-/// GridModel, it holds a checked copy of its inputs.
+/// The labels that each node may take, and their costs: node i has the entries from starts(i) up to
+/// starts(i + 1), in any order. All three are Views of rank 1, the first two of int32_t.
+template <class Starts, class Labels, class Costs>
+struct LabelLists {
+  Starts starts;
+  Labels labels;
+  Costs costs;
+};
+template <class Starts, class Labels, class Costs>
+LabelLists(Starts, Labels, Costs) -> LabelLists<Starts, Labels, Costs>;
+
+/// The energy sum_i unary(i, x_i) + sum_e weight_e * V_e(x_first(e), x_second(e)) on any graph.
+/// Like a GridModel, it holds a checked copy of its inputs, and its functions block.
 template <class Space>
 class GraphModel {
  public:
@@ -13,15 +24,50 @@ class GraphModel {
 
   GraphModel() = default;
 
-  /// `unary` is (nodes, labels); give a node fewer labels with infinite costs. `edges` is (edges,
-  /// 2). `tables` is (edges, labels, labels), or (labels, labels) for all. `colors` gives
-  /// neighbours different numbers, as color_graph() of <quadriga/sparse/mrf.hpp> does. Blocks.
-  template <class Unary, class Edges, class Tables, class Colors>
-  GraphModel(const Space& exec, const Unary& unary, const Edges& edges, const Tables& tables,
-             const Colors& colors) {
+  /// `unary` is (nodes, labels), and `edges` (edges, 2). `pairwise` is a Pairwise, a (labels,
+  /// labels) table for all edges, or (edges, labels, labels).
+  template <class Unary, class Edges, class Costs>
+  GraphModel(const Space& exec, const Unary& unary, const Edges& edges, const Costs& pairwise) {
     using namespace detail::mrf;
     GraphInputs<Space>::assign(exec, data_, as_reals<Space, 2>(unary), as_indices<Space, 2>(edges),
-                               as_reals<Space, 3, 2>(tables), as_indices<Space, 1>(colors));
+                               as_pair_costs<Space, 3>(pairwise), nullptr);
+  }
+
+  /// `colors` gives neighbours different numbers: the order in which minimize() visits the nodes.
+  template <class Unary, class Edges, class Costs, class Colors>
+  GraphModel(const Space& exec, const Unary& unary, const Edges& edges, const Costs& pairwise,
+             const Colors& colors) {
+    using namespace detail::mrf;
+    const auto order = as_indices<Space, 1>(colors);
+    GraphInputs<Space>::assign(exec, data_, as_reals<Space, 2>(unary), as_indices<Space, 2>(edges),
+                               as_pair_costs<Space, 3>(pairwise), &order);
+  }
+
+  /// Time and memory follow the lists' lengths, not the number of labels.
+  template <class Starts, class Labels, class Costs, class Edges>
+  GraphModel(const Space& exec, const LabelLists<Starts, Labels, Costs>& lists, const Edges& edges,
+             const Pairwise& pairwise) {
+    using namespace detail::mrf;
+    const ListedCosts unary{as_indices<Space, 1>(lists.starts), as_indices<Space, 1>(lists.labels),
+                            as_reals<Space, 1>(lists.costs)};
+    GraphInputs<Space>::assign(exec, data_, unary, as_indices<Space, 2>(edges), pairwise);
+  }
+
+  /// One for each edge; all are 1 at first. If this throws, the model is unchanged.
+  template <class On = Space, class Weights>
+  void set_weights(const On& exec, const Weights& weights) {
+    using namespace detail::mrf;
+    GraphInputs<On>::set_weights(exec, Access::data(exec, *this), as_reals<On, 1>(weights));
+  }
+
+  /// Fixes each node to its entry of `labels`, (nodes) or (1, nodes), unless that is -1. If this
+  /// throws, the model is unchanged.
+  template <class On = Space, class Labels>
+  void clamp(const On& exec, const Labels& labels) {
+    using namespace detail::mrf;
+    GraphData& graph = Access::data(exec, *this);
+    const detail::ArrayRef<3> row = as_indices<On, 2, 1>(labels);
+    SiteInputs<On>::clamp(exec, graph.terms, graph.storage, row.as<const std::int32_t>());
   }
 
   int nodes() const { return data_.terms.width; }

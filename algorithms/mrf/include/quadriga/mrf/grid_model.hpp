@@ -4,8 +4,8 @@
 
 namespace quadriga::mrf {
 
-/// The energy sum_p unary(p, x_p) + sum_pq weight_pq * V(x_p, x_q) on a 4-connected grid with open
-/// borders, or a batch of such energies that share their shape and V.
+/// The energy sum_p unary(p, x_p) + sum_pq weight_pq * V(x_p, x_q) on a 4-connected grid, or a
+/// batch of such energies that share their shape and V.
 ///
 /// A model holds a checked float copy of its inputs. Its functions block, and allocate nothing when
 /// they are called again with the same shapes. Copies of a model share memory until one changes.
@@ -17,34 +17,37 @@ class GridModel {
   GridModel() = default;
 
   template <class Unary, class Costs>
-  GridModel(const Space& exec, const Unary& unary, const Costs& pairwise) {
-    assign(exec, unary, pairwise);
+  GridModel(const Space& exec, const Unary& unary, const Costs& pairwise, Periodic periodic = {}) {
+    assign(exec, unary, pairwise, periodic);
   }
 
   /// Starts afresh, with all weights 1 and no clamps. `unary` is (height, width, labels) or
   /// (models, height, width, labels). `pairwise` is a Pairwise, or a (labels, labels) table whose
   /// first index is the label of the left or upper pixel. If this throws, the model is empty.
   template <class On = Space, class Unary, class Costs>
-  void assign(const On& exec, const Unary& unary, const Costs& pairwise) {
-    Inputs<On>::assign(exec, Access::data(exec, *this), detail::mrf::as_reals<On, 4, 3>(unary),
-                       detail::mrf::as_pair_costs<On>(pairwise));
+  void assign(const On& exec, const Unary& unary, const Costs& pairwise, Periodic periodic = {}) {
+    Inputs<On>::assign(exec, Access::data(exec, *this), 2, detail::mrf::as_reals<On, 4, 3>(unary),
+                       detail::mrf::as_pair_costs<On>(pairwise), periodic);
   }
 
   /// `horizontal` is (height, width - 1) and `vertical` (height - 1, width); a leading axis gives
   /// each model its own. A weight may be negative unless V has an infinite entry; 0 cuts the edge.
+  /// A periodic axis has one weight more, for the edge from its last pixel to its first.
   /// If this throws, the model is unchanged.
   template <class On = Space, class Horizontal, class Vertical>
   void set_weights(const On& exec, const Horizontal& horizontal, const Vertical& vertical) {
-    Inputs<On>::set_weights(exec, Access::data(exec, *this),
-                            detail::mrf::as_reals<On, 3, 2>(horizontal),
-                            detail::mrf::as_reals<On, 3, 2>(vertical));
+    Inputs<On>::set_weights(
+        exec, Access::data(exec, *this),
+        {detail::mrf::as_reals<On, 3, 2>(horizontal), detail::mrf::as_reals<On, 3, 2>(vertical)});
   }
 
   /// Fixes each pixel to its entry of `labels`, (height, width) or (models, height, width), unless
   /// that is -1, until the next assign(). If this throws, the model is unchanged.
   template <class On = Space, class Labels>
   void clamp(const On& exec, const Labels& labels) {
-    Inputs<On>::clamp(exec, Access::data(exec, *this), detail::mrf::as_indices<On, 3, 2>(labels));
+    auto& grid = Access::data(exec, *this);
+    detail::mrf::SiteInputs<On>::clamp(exec, grid.terms, grid.storage,
+                                       detail::mrf::as_indices<On, 3, 2>(labels));
   }
 
   int models() const { return data_.terms.models; }

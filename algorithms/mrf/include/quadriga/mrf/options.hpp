@@ -10,6 +10,8 @@
 namespace quadriga::mrf {
 
 inline constexpr int max_labels = 1024;
+/// Of a graph whose edges have a Pairwise form.
+inline constexpr int max_graph_labels = 65535;
 
 /// Costs from here up count as infinite: they are hard constraints.
 inline constexpr double infinite_cost = 1e15;
@@ -26,6 +28,13 @@ struct Pairwise {
   double truncate = std::numeric_limits<double>::infinity();
 };
 
+/// The axes of a grid or volume along which the last site is a neighbour of the first.
+struct Periodic {
+  bool x = false;
+  bool y = false;
+  bool z = false;
+};
+
 struct Progress {
   int sweeps;          ///< Done so far.
   double energy;       ///< Of the first model: its first chain if sampling, else the lowest yet.
@@ -37,11 +46,12 @@ using ProgressCallback = std::function<bool(const Progress&)>;
 
 /// Why a run ended.
 enum class Stop {
-  sweeps,    ///< It did all that it was given.
-  gap,       ///< The energy came close enough to the bound.
-  time,      ///< The time limit was reached.
-  callback,  ///< The progress callback returned false.
-  stalled,   ///< The extra sweeps no longer narrowed the gap.
+  sweeps,     ///< It did all that it was given.
+  gap,        ///< The energy came close enough to the bound.
+  time,       ///< The time limit was reached.
+  callback,   ///< The progress callback returned false.
+  stalled,    ///< The extra sweeps no longer narrowed the gap.
+  converged,  ///< No expansion move lowers the energy, and more sweeps would not close the gap.
 };
 
 /// Which lines of a grid are drawn as blocks.
@@ -50,7 +60,7 @@ enum class Scan { rows, rows_and_columns };
 enum class Start {
   scanline,  ///< Each row takes its own optimum; each node of a graph its cheapest label.
   random,    ///< Any label that the unary costs allow, so that the chains start apart.
-  given,     ///< The labels that the result's `chains` holds.
+  given,     ///< The labels that the result's `chains` holds, or a Minimum's `labels`.
   resume,    ///< Goes on where the result stopped, to the bits of a run that never did.
 };
 
@@ -66,6 +76,15 @@ struct ChainOptions {
   int progress_interval = 10;  ///< In sweeps.
 };
 
+/// What a sweep of sample() does.
+enum class Sampler {
+  /// `scanline`; with `marginals`, then `clusters` and `tempering` in turn until the chains mix.
+  automatic,
+  scanline,   ///< Draws each block from its conditional: the paper's sampler.
+  clusters,   ///< Does that, then flips Swendsen-Wang clusters.
+  tempering,  ///< Does so at a ladder of temperatures, which trade their labellings.
+};
+
 struct SampleOptions : ChainOptions {
   double temperature = 1;  ///< Labellings are drawn in proportion to exp(-energy / temperature).
   Start start = Start::random;
@@ -73,13 +92,15 @@ struct SampleOptions : ChainOptions {
       {};              ///< Sweeps that no statistic counts; by default the first fifth.
   int keep_every = 0;  ///< After the burn-in, keeps every n-th labelling; 0 keeps none.
   bool marginals = false;
+  Sampler sampler = Sampler::automatic;
 };
 
+/// With neither a temperature nor a decay, 100 sweeps or more are divided among up to 20 rounds of
+/// cooling, whose results are fused. Otherwise the temperature falls once, by `decay` each sweep.
 struct AnnealOptions : ChainOptions {
-  std::optional<double> temperature =
-      {};  ///< Of the first sweep; by default from the pairwise costs.
-  /// The temperature's factor from sweep to sweep. By default 0.995 for 1,000 sweeps, and for
-  /// another number whatever ends at the same temperature.
+  /// Of the first sweep; by default from the pairwise costs.
+  std::optional<double> temperature = {};
+  /// By default 0.995 for 1,000 sweeps, and for another number whatever ends as cold.
   std::optional<double> decay = {};
   Start start = Start::scanline;
 };
@@ -100,6 +121,8 @@ struct MinimizeOptions {
   ProgressCallback progress = {};
   /// If `sweeps` leave a doubt above 0.5%, up to this many follow while they narrow the gap.
   int extra_sweeps = 0;
+  /// With `Start::given`, the search also starts from the result's `labels`, and ends no higher.
+  Start start = Start::scanline;
 };
 
 /// Whether the chains of one model can be trusted. A figure that the run cannot give is NaN.
@@ -115,6 +138,8 @@ struct Diagnostics {
   bool missed_a_phase = false;
   double mean_energy = unknown;
   double energy_deviation = unknown;  ///< The standard deviation of one draw.
+  /// The logarithm of the sum of exp(-energy / temperature) over all labellings. Needs tempering.
+  double log_z = unknown;
 
   /// False if any figure is missing or poor, `site_r_hat` only if it is poor.
   bool mixed() const {

@@ -1,5 +1,6 @@
 // What the MRF solvers return. A labelling is (height, width), or (1, nodes) for a graph. Model m
-// of a batch owns the chains from m * options.chains on.
+// of a batch owns the chains from m * options.chains on. The slices of a volume follow one another
+// along the axis of models or chains, so its one labelling is (depth, height, width).
 #pragma once
 
 #include <quadriga/mrf/options.hpp>
@@ -19,6 +20,13 @@ struct BasicSamples {
   int sweeps = 0;
   int burn_in = 0;
   Stop stopped = Stop::sweeps;
+  Sampler sampler = Sampler::scanline;  ///< The one that made these draws.
+  /// Of tempering: (models, rungs) inverse temperatures, in units of the first, which fall to 0.
+  std::vector<float> ladder;
+
+  // What tempering needs to resume.
+  ResultView<std::int32_t*, Memory> replicas;
+  ResultView<double*, Memory> rung_sums;
 
   detail::ResultStorage storage;
 };
@@ -33,6 +41,9 @@ struct BasicAnnealing {
   ResultView<double**, Memory> energies;       ///< (sweeps + 1, chains); row 0 is the start
   int sweeps = 0;
   Stop stopped = Stop::sweeps;
+
+  /// Each chain as its last round of cooling left it, which a resume needs.
+  ResultView<std::int32_t***, Memory> cooled;
 
   detail::ResultStorage storage;
 };

@@ -1,10 +1,11 @@
-// The solvers, for a GridModel or a GraphModel. Each blocks. Given the same result and workspace
-// again, a call allocates no Kokkos memory.
+// The solvers, for a GridModel, VolumeModel or GraphModel. Each blocks. Given the same result and
+// workspace again, a call allocates no Kokkos memory.
 #pragma once
 
 #include <quadriga/detail/mrf/field.hpp>
 #include <quadriga/mrf/graph_model.hpp>
 #include <quadriga/mrf/grid_model.hpp>
+#include <quadriga/mrf/volume_model.hpp>
 
 namespace quadriga::mrf {
 
@@ -55,7 +56,8 @@ Minimum<Space> minimize(const Space& exec, const Model& model,
 }
 
 /// The energy of one labelling, (height, width), or of each of several, (count, height, width),
-/// which are divided evenly among the models of a batch.
+/// which are divided evenly among the models of a batch. A volume's are (count * depth, height,
+/// width).
 template <class Space, class Model, class Labels>
 std::vector<double> energies(const Space& exec, const Model& model, const Labels& labels) {
   using namespace detail::mrf;

@@ -17,6 +17,14 @@ QUADRIGA_INLINE FloatPack fused(FloatPack a, FloatPack b, FloatPack c) {
 }
 QUADRIGA_INLINE FloatPack lesser(FloatPack a, FloatPack b) { return _mm256_min_ps(a, b); }
 
+QUADRIGA_INLINE BitPack multiply_wide(BitPack a, std::uint32_t b, BitPack& upper) {
+  const auto words = reinterpret_cast<__m256i>(a);
+  const __m256i factor = _mm256_set1_epi64x(b), even = _mm256_mul_epu32(words, factor);
+  const __m256i odd = _mm256_mul_epu32(_mm256_srli_epi64(words, 32), factor);
+  upper = reinterpret_cast<BitPack>(_mm256_blend_epi32(_mm256_srli_epi64(even, 32), odd, 0xaa));
+  return a * b;
+}
+
 template <class Row>
 QUADRIGA_INLINE void transpose(const Row& row, FloatPack* columns) {
   FloatPack pairs[8], quads[8];

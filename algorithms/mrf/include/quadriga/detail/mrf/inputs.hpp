@@ -1,6 +1,7 @@
 // The compiled functions that check a caller's arrays and copy them into a model. All block.
 #pragma once
 
+#include <array>
 #include <quadriga/detail/morton.hpp>
 #include <quadriga/detail/mrf/terms.hpp>
 #include <variant>
@@ -25,38 +26,59 @@ Strided<const Index, Rank> as_indices(const View& view) {
   return ArrayRef<Rank>(describe(view)).template as<const Index>();
 }
 
-using PairCosts = std::variant<Pairwise, ArrayRef<2>>;
+/// A form, a table, or for a graph a table for each edge.
+using PairCosts = std::variant<Pairwise, ArrayRef<3>>;
 
-template <class Space, class Costs>
+template <class Space, int MostAxes = 2, class Costs>
 PairCosts as_pair_costs(const Costs& costs) {
   if constexpr (std::is_same_v<Costs, Pairwise>)
     return costs;
   else
-    return as_reals<Space, 2>(costs);
+    return ArrayRef<3>(as_reals<Space, MostAxes, 2>(costs));
 }
 
+/// Of the edges along x, y and, in a volume, z.
+using AxisWeights = std::array<ArrayRef<3>, 3>;
+
+/// The leading axis of each array counts the models of a batch, or with 3 `axes` a volume's slices.
 template <class Space>
 struct GridInputs {
-  static void assign(const Space&, GridData&, const ArrayRef<4>& unary, const PairCosts& pairwise);
-  static void set_weights(const Space&, GridData&, const ArrayRef<3>& horizontal,
-                          const ArrayRef<3>& vertical);
-  static void clamp(const Space&, GridData&, const Strided<const Index, 3>& labels);
+  static void assign(const Space&, GridData&, int axes, const ArrayRef<4>& unary,
+                     const PairCosts& pairwise, Periodic periodic = {});
+  static void set_weights(const Space&, GridData&, const AxisWeights& weights);
+};
 
-  // The checks of the values alone, for a caller that has only some of a model's rows.
-  /// Returns the least weight and the greatest.
+/// The checks of the values alone also serve a caller that has only some of a model's rows.
+template <class Space>
+struct SiteInputs {
+  static constexpr const char* weight_names[] = {"horizontal", "vertical", "deep"};
+
+  /// Returns the least weight and the greatest. A message shows `rank` indices, or more.
   static Bounds<1> check_weights(const Space&, const PairTable&, const char* name,
-                                 const ArrayRef<3>& weights);
+                                 const ArrayRef<3>& weights, int rank = 2);
   static void check_clamps(const Space&, const Sites&, const Strided<const Index, 3>& labels);
+  static void clamp(const Space&, Sites&, ResultStorage&, const Strided<const Index, 3>& labels);
+};
+
+struct ListedCosts {
+  Strided<const Index, 1> starts, labels;
+  ArrayRef<1> costs;
 };
 
 template <class Space>
 struct GraphInputs {
-  static void assign(const Space&, GraphData&, const ArrayRef<2>& unary,
-                     const Strided<const Index, 2>& edges, const ArrayRef<3>& tables,
-                     const Strided<const Index, 1>& colors);
+  using Pairs = Strided<const Index, 2>;
+
+  /// `colors` may be null.
+  static void assign(const Space&, GraphData&, const ArrayRef<2>& unary, const Pairs& edges,
+                     const PairCosts& pairwise, const Strided<const Index, 1>* colors);
+  static void assign(const Space&, GraphData&, const ListedCosts& unary, const Pairs& edges,
+                     const Pairwise& pairwise);
+  static void set_weights(const Space&, GraphData&, const ArrayRef<1>& weights);
+  /// Fills in grid.forest, or empties it.
+  static void find_forest(const Space&, GridData& grid);
   /// Both ends of each edge, on the host.
-  static std::vector<Index> checked_ends(const Space&, int nodes,
-                                         const Strided<const Index, 2>& edges);
+  static std::vector<Index> checked_ends(const Space&, int nodes, const Pairs& edges);
 };
 
 /// The library's way into a model.

@@ -18,20 +18,23 @@ struct RunReport {
 
 namespace quadriga::detail::mrf {
 
-/// A rank's rows of a grid, between copies of the rows around them.
+/// A rank's layers, between copies of those around them: a grid's rows, or a volume's slices.
 struct Band {
   mpi::Communicator communicator;
   int halo;
+  int axes;
   int rank = 0;
-  std::vector<int> first_rows = {};  ///< Of each rank, and the grid's height.
+  std::vector<int> first_layers = {};  ///< Of each rank, and the end.
   GridData window = {};
+
+  int first_layer() const { return first_layers[rank]; }
+  int layers() const { return first_layers[rank + 1] - first_layer(); }
 };
 
 template <class Space>
 struct BandInputs {
   static void assign(const Space&, Band&, const ArrayRef<4>& unary, const PairCosts& pairwise);
-  static void set_weights(const Space&, Band&, const ArrayRef<3>& horizontal,
-                          const ArrayRef<3>& vertical);
+  static void set_weights(const Space&, Band&, const AxisWeights& weights);
   static void clamp(const Space&, Band&, const ArrayRef<3>& labels);
 };
 
@@ -58,7 +61,7 @@ class GridBand {
   template <class Unary, class Costs>
   GridBand(const Space& exec, const Communicator& communicator, const Unary& unary,
            const Costs& pairwise, int halo = mrf::ChainOptions().segment)
-      : data_{communicator, halo} {
+      : data_{communicator, halo, 2} {
     Inputs<Space>::assign(exec, data_, detail::mrf::as_reals<Space, 3>(unary),
                           detail::mrf::as_pair_costs<Space>(pairwise));
   }
@@ -67,9 +70,9 @@ class GridBand {
   /// the grid's last row has none, and may be left out.
   template <class On = Space, class Horizontal, class Vertical>
   void set_weights(const On& exec, const Horizontal& horizontal, const Vertical& vertical) {
-    Inputs<On>::set_weights(exec, Access::data(exec, *this),
-                            detail::mrf::as_reals<On, 2>(horizontal),
-                            detail::mrf::as_reals<On, 2>(vertical));
+    Inputs<On>::set_weights(
+        exec, Access::data(exec, *this),
+        {detail::mrf::as_reals<On, 2>(horizontal), detail::mrf::as_reals<On, 2>(vertical)});
   }
 
   /// `labels` is (rows, width); -1 is free.
@@ -79,9 +82,9 @@ class GridBand {
   }
 
   /// This rank has `rows` rows from `first_row` on, of the grid's `height`.
-  int first_row() const { return data_.first_rows[data_.rank]; }
-  int rows() const { return data_.first_rows[data_.rank + 1] - first_row(); }
-  int height() const { return data_.first_rows.back(); }
+  int first_row() const { return data_.first_layer(); }
+  int rows() const { return data_.layers(); }
+  int height() const { return data_.first_layers.back(); }
   int width() const { return data_.window.terms.width; }
   int labels() const { return data_.window.terms.labels; }
 
@@ -93,18 +96,64 @@ class GridBand {
   detail::mrf::Band data_;
 };
 
+/// One rank's slices of a volume with open borders. Its functions behave as a GridBand's do.
+template <class Space>
+class VolumeSlab {
+ public:
+  using memory_space = typename Space::memory_space;
+
+  /// `unary` is (slices, height, width, labels).
+  template <class Unary, class Costs>
+  VolumeSlab(const Space& exec, const Communicator& communicator, const Unary& unary,
+             const Costs& pairwise, int halo = mrf::ChainOptions().segment)
+      : data_{communicator, halo, 3} {
+    using namespace detail::mrf;
+    BandInputs<Space>::assign(exec, data_, as_reals<Space, 4>(unary),
+                              as_pair_costs<Space>(pairwise));
+  }
+
+  /// `deep` is (slices, height, width), for the edge behind each voxel.
+  template <class On = Space, class Horizontal, class Vertical, class Deep>
+  void set_weights(const On& exec, const Horizontal& horizontal, const Vertical& vertical,
+                   const Deep& deep) {
+    using namespace detail::mrf;
+    BandInputs<On>::set_weights(
+        exec, Access::data(exec, *this),
+        {as_reals<On, 3>(horizontal), as_reals<On, 3>(vertical), as_reals<On, 3>(deep)});
+  }
+
+  template <class On = Space, class Labels>
+  void clamp(const On& exec, const Labels& labels) {
+    using namespace detail::mrf;
+    BandInputs<On>::clamp(exec, Access::data(exec, *this), as_indices<On, 3>(labels));
+  }
+
+  /// This rank has `slices` slices from `first_slice` on, of the volume's `depth`.
+  int first_slice() const { return data_.first_layer(); }
+  int slices() const { return data_.layers(); }
+  int depth() const { return data_.first_layers.back(); }
+  int height() const { return data_.window.terms.height; }
+  int width() const { return data_.window.terms.width; }
+  int labels() const { return data_.window.terms.labels; }
+
+ private:
+  friend struct detail::mrf::Access;
+  detail::mrf::Band data_;
+};
+
 // A callback sees the progress that one process would. A run stops if that of any rank says so;
 // ranks may differ in having one.
 
-/// Labellings and marginals are of this rank's rows; energies and diagnostics of the whole grid.
-template <class Space, class Maker>
-RunReport sample(const Space& exec, const GridBand<Maker>& band, mrf::Samples<Space>& samples,
+/// Of a GridBand or a VolumeSlab. Labellings and marginals are of this rank's part; energies and
+/// diagnostics of the whole.
+template <class Space, class Part>
+RunReport sample(const Space& exec, const Part& band, mrf::Samples<Space>& samples,
                  const mrf::SampleOptions& options, Workspace<Space>& workspace) {
   return run_band(exec, detail::mrf::Access::data(exec, band), samples, options, workspace);
 }
 
-template <class Space, class Maker>
-RunReport anneal(const Space& exec, const GridBand<Maker>& band, mrf::Annealing<Space>& result,
+template <class Space, class Part>
+RunReport anneal(const Space& exec, const Part& band, mrf::Annealing<Space>& result,
                  const mrf::AnnealOptions& options, Workspace<Space>& workspace) {
   return run_band(exec, detail::mrf::Access::data(exec, band), result, options, workspace);
 }
@@ -130,16 +179,16 @@ RunReport anneal(const Space& exec, const Communicator& communicator, const Mode
 
 // The same in one call.
 
-template <class Space, class Maker>
-mrf::Samples<Space> sample(const Space& exec, const GridBand<Maker>& band,
+template <class Space, class Part, class = typename Part::memory_space>
+mrf::Samples<Space> sample(const Space& exec, const Part& band,
                            const mrf::SampleOptions& options = {}) {
   return detail::in_one_call<mrf::Samples<Space>>(exec, [&](auto& result, auto& workspace) {
     mpi::sample(exec, band, result, options, workspace);
   });
 }
 
-template <class Space, class Maker>
-mrf::Annealing<Space> anneal(const Space& exec, const GridBand<Maker>& band,
+template <class Space, class Part, class = typename Part::memory_space>
+mrf::Annealing<Space> anneal(const Space& exec, const Part& band,
                              const mrf::AnnealOptions& options = {}) {
   return detail::in_one_call<mrf::Annealing<Space>>(exec, [&](auto& result, auto& workspace) {
     mpi::anneal(exec, band, result, options, workspace);
