@@ -27,11 +27,13 @@ TEST_CASE("mrf: Philox gives its authors' known answers") {
 
 TEST_CASE("mrf: each lane of a pack has the random numbers of its own counter") {
   using detail::BitPack;
-  const auto counters = detail::pack_of<BitPack>([](int lane) { return 0x9e3779b9U * (lane + 1); });
+  const std::uint32_t words[] = {1, 0x9e3779b9, ~0U, 0, 77, 1U << 31, 0x12345678, 0xfedcba98};
+  BitPack counters;
+  std::memcpy(&counters, words, sizeof(counters));
   const auto lanes =
       detail::philox_lanes<BitPack>(5, counters, ~counters, counters >> 3, BitPack{});
   for (int lane = 0; lane < detail::width_of<BitPack>; ++lane) {
-    const std::uint32_t own = detail::lane_of(counters, lane);
+    const std::uint32_t own = words[lane];
     CHECK(detail::lane_of(lanes.word[2], lane) ==
           detail::philox(5, own, ~own, own >> 3, 0).word[2]);
   }

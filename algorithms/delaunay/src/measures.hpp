@@ -57,16 +57,20 @@ struct Face {
 /// In the space's memory, so that the host need not wait for it.
 using MeshBounds = const Bounds<2>*;
 
+struct HullBounds {
+  MeshSource mesh;
+
+  QUADRIGA_INLINE void operator()(Index i, Bounds<2>& part) const {
+    const Point p = mesh.points[mesh.hull[i]];
+    part.add({p.x, p.y});
+  }
+};
+
 template <class Space>
 MeshBounds measure_bounds(const Space& exec, MeshSource mesh, Scratch<Space>& scratch) {
   Bounds<2>* const bounds = take<Bounds<2>>(scratch, 1).data;
-  reduce_into<Bounds<2>>(
-      "quadriga::delaunay::bounds", exec, mesh.hull.size,
-      KOKKOS_LAMBDA(Index i, Bounds<2> & part) {
-        const Point p = mesh.points[mesh.hull[i]];
-        part.add({p.x, p.y});
-      },
-      left_at(exec, bounds));
+  reduce_into<Bounds<2>>("quadriga::delaunay::bounds", exec, mesh.hull.size, HullBounds{mesh},
+                         left_at(exec, bounds));
   return bounds;
 }
 

@@ -64,6 +64,29 @@ QUADRIGA_INLINE float stored_cost(double cost) {
 
 inline constexpr const char* valid_costs = "; a cost must be above -1e15, or +infinity";
 
+struct CopyCosts {
+  ArrayRef<4> costs;
+  Span<float> copy;
+  int height, width, rows, labels;
+
+  QUADRIGA_INLINE void operator()(Index i, Survey& found) const {
+    const int x = i % width, y = i / width % height, model = i / width / height;
+    const std::int64_t first = std::int64_t{i} * rows * labels;
+    float lowest = hard_cost, highest = -hard_cost;
+    for (int row = 0; row < rows; ++row) {
+      for (int a = 0; a < labels; ++a) {
+        const double cost = costs.real(model, y, x + row, a);
+        if (!is_valid_cost(cost)) return found.fault.note(first + row * labels + a);
+        const float stored = copy[first + row * labels + a] = stored_cost(cost);
+        lowest = min(lowest, stored);
+        highest = is_hard(stored) ? highest : max(highest, stored);
+      }
+    }
+    if (is_hard(lowest)) return found.fault.note(first);
+    found.values.add({lowest}), found.values.add({highest});
+  }
+};
+
 /// Copies vectors of costs, one for each index of the leading axes, each with some finite entry.
 /// With `tables`, the last two axes together form a vector. Returns the largest finite magnitude.
 template <class Space>
@@ -73,23 +96,8 @@ float copy_costs(const Space& exec, const char* name, int rank, const ArrayRef<4
   const auto height = static_cast<int>(extents[1]), labels = static_cast<int>(extents[3]);
   const int rows = tables ? labels : 1, width = tables ? 1 : static_cast<int>(extents[2]);
   const std::int64_t count = extents[0] * height * width;
-  const Survey survey = reduce<Survey>(
-      "quadriga::mrf::copy_costs", exec, count, KOKKOS_LAMBDA(Index i, Survey & found) {
-        const int x = i % width, y = i / width % height, model = i / width / height;
-        const std::int64_t first = std::int64_t{i} * rows * labels;
-        float lowest = hard_cost, highest = -hard_cost;
-        for (int row = 0; row < rows; ++row) {
-          for (int a = 0; a < labels; ++a) {
-            const double cost = costs.real(model, y, x + row, a);
-            if (!is_valid_cost(cost)) return found.fault.note(first + row * labels + a);
-            const float stored = copy[first + row * labels + a] = stored_cost(cost);
-            lowest = min(lowest, stored);
-            highest = is_hard(stored) ? highest : max(highest, stored);
-          }
-        }
-        if (is_hard(lowest)) return found.fault.note(first);
-        found.values.add({lowest}), found.values.add({highest});
-      });
+  const Survey survey = reduce<Survey>("quadriga::mrf::copy_costs", exec, count,
+                                       CopyCosts{costs, copy, height, width, rows, labels});
   if (!survey.fault) return largest_magnitude(survey.values);
   const bool is_valid = is_valid_cost(read_element<double>(exec, costs, survey.fault.index));
   fail_at(exec, name, rank, costs, survey.fault.index,

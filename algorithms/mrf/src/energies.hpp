@@ -85,18 +85,26 @@ void add_terms_of_rows(const Space& exec, const Terms& terms, const Distances* h
   how ? add(CappedTerms{*how}) : add(WholeTerms{});
 }
 
+template <class Space>
+struct TermRuns {
+  Span<const double> terms;
+  Span<ExactSum> sums;
+  Index each, run;
+
+  QUADRIGA_INLINE void operator()(Index i) const {
+    const Index runs = divide_up(each, run), model = i / runs, begin = i % runs * run;
+    double sum = 0;
+    for (Index k = begin; k < min(begin + run, each); ++k) sum += terms[model * each + k];
+    sums[model].template add<Space>(sum);
+  }
+};
+
 /// Adds each model's equal share of `terms` to its sum, in runs that are first summed in order.
 template <class Space>
 void add_terms(const Space& exec, Span<const double> terms, int run, Span<ExactSum> sums) {
-  const auto each = static_cast<Index>(terms.size / sums.size), runs = divide_up(each, run);
-  for_each_grained(
-      "quadriga::mrf::bound", exec, sums.size * runs, grain_for<Space>(run),
-      KOKKOS_LAMBDA(Index i) {
-        const Index model = i / runs, begin = i % runs * run;
-        double sum = 0;
-        for (Index k = begin; k < min(begin + run, each); ++k) sum += terms[model * each + k];
-        sums[model].add<Space>(sum);
-      });
+  const auto each = static_cast<Index>(terms.size / sums.size);
+  for_each_grained("quadriga::mrf::bound", exec, sums.size * divide_up(each, run),
+                   grain_for<Space>(run), TermRuns<Space>{terms, sums, each, run});
 }
 
 }  // namespace quadriga::detail::mrf
