@@ -185,6 +185,7 @@ TEST_CASE("mrf: minimize ends no higher than the labels that it is given") {
     const auto model = glass.graph(exec);
     const auto annealed = mrf::anneal(exec, model, {{300}});
     mrf::MinimizeOptions options{0, 0, 1};
+    options.progress = [](const mrf::Progress&) { return false; };
     CHECK(mrf::minimize(exec, model, options).energy[0] > annealed.energy[0]);
     options.start = mrf::Start::given;
     CHECK_ERROR(mrf::minimize(exec, model, options), "its `labels` should be 1 x 1 x 144");

@@ -92,6 +92,39 @@ TEST_CASE("mrf: tempering gives the marginals and ln Z of cold glasses and magne
   }
 }
 
+TEST_CASE("mrf: the default finds the lesser phase of a hard-core model") {
+  // Label 1 is cheap but may not touch itself, so it takes one colour of the chessboard.
+  Lattice gas({4, 4, 0}, {true, true}, 2, Form::potts, Weights::none, 1);
+  gas.table = {0, 0, 0, infinity};
+  for (int i = 0; i < 16; ++i)
+    gas.unary[2 * i] = 0, gas.unary[2 * i + 1] = (i + i / 4) % 2 == 0 ? -9 : -8.75;
+  const Kokkos::DefaultExecutionSpace exec;
+  auto options = with(mrf::Sampler::automatic, chains_of(2, 300), true);
+  for (options.seed = 0; options.seed < 6; ++options.seed) {
+    const auto samples =
+        gas.with_model(exec, [&](const auto& model) { return mrf::sample(exec, model, options); });
+    CHECK(samples.sampler == mrf::Sampler::tempering);
+    const double log_z = samples.diagnostics[0].log_z;
+    if (!std::isnan(log_z)) CHECK_NEAR(log_z, exact_log_z(gas, 1), 0.5);
+  }
+}
+
+TEST_CASE("mrf: ln Z is right or absent where hard edges trap the replicas") {
+  Lattice ring({3, 3, 0}, {true, true}, 2, Form::potts, Weights::positive, 3);
+  ring.table = {0.125, 0.1875, infinity, 0.25};
+  ring.weights[0] = 6000, ring.weights[6] = 90000;
+  auto energies = ring.all_energies();
+  const double lowest = *std::min_element(energies.begin(), energies.end());
+  const Kokkos::DefaultHostExecutionSpace exec;
+  auto options = with(mrf::Sampler::tempering, chains_of(4, 500), true);
+  for (options.seed = 0; options.seed < 3; ++options.seed) {
+    const double log_z = ring.with_model(exec, [&](const auto& model) {
+      return mrf::sample(exec, model, options).diagnostics[0].log_z;
+    });
+    CHECK((std::isnan(log_z) || std::abs(log_z + lowest) < 1.5));
+  }
+}
+
 TEST_CASE("mrf: tempering and clusters resume to the bits of an unbroken run") {
   const Lattice lattice({3, 4, 2}, {}, 3, Form::potts, Weights::any_sign, 1);
   for (const mrf::Sampler sampler : {mrf::Sampler::clusters, mrf::Sampler::tempering}) {

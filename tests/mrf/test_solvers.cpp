@@ -228,7 +228,7 @@ TEST_CASE("mrf: minimize is within 0.1% on Tsukuba, and beats expansion on Teddy
   };
   for (const Target& target : {Target{"simple", 1078555, 1078556, 1078556 * 1.001, 200},
                                Target{"tsukuba", 369217, 369279, 369218 * 1.001, 200},
-                               Target{"teddy", 1336874, 1343410, 1343410, 20}}) {
+                               Target{"teddy", 1336874, 1343410, 1343410, 40}}) {
     INFO(target.name);
     const auto energy = support::middlebury(*folder, target.name);
     same_on_each_space([&](auto exec) {

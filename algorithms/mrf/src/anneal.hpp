@@ -1,8 +1,8 @@
 // Chains at a falling temperature.
 //
-// One slow cooling freezes a few regions wrongly, however long it takes. By default a chain cools
-// many times instead, and each time keeps the better of its new and its old labels, region by
-// region. On stereo pairs that halves the distance to the optimum.
+// One slow cooling lets labels spread, but freezes a few regions wrongly however long it takes. By
+// default quick rounds follow it. After each, a chain keeps the better of its new and its old
+// labels, region by region. On stereo pairs that halves the distance to the optimum.
 #pragma once
 
 #include "chains.hpp"
@@ -13,32 +13,42 @@ class Cooling {
  public:
   Cooling(const AnnealOptions& options, const Scales& scales)
       : sweeps_(max(options.sweeps, 1)),
-        rounds_(options.temperature || options.decay ? 0 : clamp(sweeps_ / 50, 1, 20)),
-        // A Potts grid orders at about the typical cost. A round has to melt it first.
-        hottest_(options.temperature.value_or(
-            min((rounds_ > 1 ? 1.4 : 0.95) * scales.typical, infinite_cost / 2))),
+        slow_sweeps_(sweeps_ / 3),
+        quick_rounds_(
+            options.temperature || options.decay ? 0 : min((sweeps_ - slow_sweeps_) / 35, 20)),
+        // About where a Potts grid orders.
+        hottest_(options.temperature.value_or(min(0.95 * scales.typical, infinite_cost / 2))),
         decay_(options.decay.value_or(std::pow(0.995, 1000.0 / sweeps_))) {
     check_temperature(hottest_);
     expect(decay_ > 0 && decay_ <= 1, "decay", decay_, "more than 0 and at most 1");
   }
 
-  bool has_rounds() const { return rounds_ > 1; }
-  int round_of(int sweep) const {
-    return static_cast<int>(std::int64_t{sweep} * rounds_ / sweeps_);
+  bool has_rounds() const { return quick_rounds_ > 0; }
+  bool ends_round(int sweep) const {
+    return has_rounds() && round_of(sweep + 1) != round_of(sweep);
   }
 
   double temperature(int sweep) const {
     if (!has_rounds()) return hottest_ * std::pow(decay_, sweep);
-    const int begin = first_of(round_of(sweep)), frozen = first_of(round_of(sweep) + 1) - 2;
-    return hottest_ * max(frozen - sweep, 0) / (frozen - begin);
+    const int round = round_of(sweep), begin = first_of(round), frozen = first_of(round + 1) - 2;
+    const double left = 1.0 * max(frozen - sweep, 0) / (frozen - begin);
+    // Borders still straighten when it is cool. A quick round has to melt the last one's first.
+    return hottest_ * (round == 0 ? left * std::sqrt(left) : 1.5 * left);
   }
 
  private:
+  int round_of(int sweep) const {
+    if (sweep < slow_sweeps_) return 0;
+    return 1 + static_cast<int>(std::int64_t{sweep - slow_sweeps_} * quick_rounds_ /
+                                (sweeps_ - slow_sweeps_));
+  }
   int first_of(int round) const {
-    return static_cast<int>(divide_up<std::int64_t>(std::int64_t{round} * sweeps_, rounds_));
+    if (round == 0) return 0;
+    return slow_sweeps_ + static_cast<int>(divide_up<std::int64_t>(
+                              std::int64_t{round - 1} * (sweeps_ - slow_sweeps_), quick_rounds_));
   }
 
-  int sweeps_, rounds_;
+  int sweeps_, slow_sweeps_, quick_rounds_;
   double hottest_, decay_;
 };
 
@@ -79,7 +89,7 @@ void Solvers<Space>::run(Field<Space>& field, Annealing<Space>& result,
   const Span<Index> cooled = as_span(result.cooled);
   const auto step = [&](int sweep) {
     field.sweep(chains.labels(), sweep_of(options, sweep, cooling.temperature(sweep)));
-    if (!cooling.has_rounds() || cooling.round_of(sweep + 1) == cooling.round_of(sweep)) return;
+    if (!cooling.ends_round(sweep)) return;
     field.fuse(chains.labels(), cooled);
     copy("quadriga::mrf::keep_cooled", exec, cooled, chains.labels().data);
   };

@@ -1,6 +1,7 @@
 // Energies of labellings, for the terms of grids and graphs alike.
 #pragma once
 
+#include <quadriga/backends/hints.hpp>
 #include <quadriga/detail/mrf/field.hpp>
 #include <quadriga/detail/ordered_sums.hpp>
 
@@ -61,7 +62,11 @@ struct EnergyRuns {
     const double total = sum_in_order(group, count, [&](int i) {
       const Place place = start.after(i);
       const Index label = state[place.site], site = start.model * terms.count() + place.site;
-      if (i + 16 < count && !terms.listed) prefetch(terms.costs(site + 16) + label);
+      if (constexpr int ahead = ShapeOf<Space>::sites_ahead; i + ahead < count && !terms.listed) {
+        prefetch(terms.costs(site + ahead) + label);
+        expect_load(terms.costs(site + ahead) + label);
+        expect_load(state + place.site + ahead);
+      }
       double energy = counted.of_site(terms, site, label);
       terms.for_each_edge(place, [&](const Edge& edge) {
         if (edge.weight != 0) energy += counted.of_edge(terms, edge, label, state[edge.neighbour]);

@@ -16,6 +16,7 @@ struct LineWork {
   int near_size;  ///< Scratch for each line, in floats.
   std::int64_t far_size;
   bool pieces_are_adjacent;  ///< In memory; otherwise the lines are.
+  bool repeats_work = true;  ///< Whether the lanes of a group do much of it alike.
 
   QUADRIGA_INLINE int tasks(int bundle) const { return divide_up(lines, bundle) * pieces; }
 
@@ -80,7 +81,7 @@ void for_each_line(const char* label, const Space& exec, const LineWork& work,
   if constexpr (Shape::lines_in_groups) {
     const auto suits = [&](std::int64_t width) {
       const bool fills = width * work.tasks(1) >= resident_threads(exec) / Shape::filled_part;
-      return work.labels <= width * (fills ? Shape::labels_per_lane : 1);
+      return work.labels <= width * (fills && work.repeats_work ? Shape::labels_per_lane : 1);
     };
     if (suits(4)) return run_in_groups<4, false>(label, exec, work, scratch, body);
     if (suits(8) && work.labels > 8)

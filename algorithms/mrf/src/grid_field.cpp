@@ -255,7 +255,8 @@ bool GridField<Space>::tighten(Span<float> dual, int iteration, Span<ExactSum> b
     for_each_line(
         "quadriga::mrf::tighten", this->exec,
         {ascent.line_count(), pieces.count(), grid.labels, messenger_size(grid.pair, grid.labels),
-         std::int64_t{2} * (min(pieces.edges, Pieces::most_edges) + 1) * grid.labels, axis == 0},
+         std::int64_t{2} * (min(pieces.edges, Pieces::most_edges) + 1) * grid.labels, axis == 0,
+         false},
         this->workspace, ascent);
     if (pieces.posts > 0)
       for_each_group_grained<16>("quadriga::mrf::tighten::seams", this->exec, minima.size,

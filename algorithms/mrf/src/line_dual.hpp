@@ -54,7 +54,7 @@ struct Pieces {
 
 struct LineDual {
   // Parts of the slack, and of the last step. Twice these gifts make the ascent oscillate.
-  static constexpr float first_gift = 0.03F, second_gift = 0.08F, momentum = 0.8F;
+  static constexpr float first_gift = 0.04F, second_gift = 0.09F, momentum = 0.86F;
 
   /// What a post holds for each label: its lean, and the shares that its two pieces have kept.
   enum PostPart { lean, share_of_start, share_of_end, post_parts };
@@ -83,18 +83,28 @@ struct LineDual {
            ((std::int64_t{line} * pieces.posts + turned) * post_parts + part) * sites.labels;
   }
 
+  /// What hand_over() reads.
+  template <class Floats>
+  struct Stock {
+    Floats unary, third, settled;
+  };
+
+  template <class Floats>
+  QUADRIGA_INLINE Stock<Floats> stock_at(std::int64_t at) const {
+    return {load<Floats>(sites.unary + at), third_share ? load<Floats>(third_share + at) : Floats{},
+            settled && has_history ? load<Floats>(settled + at) : Floats{}};
+  }
+
   /// The next axis gets the rest of the unary costs, for `count` entries from `at`.
   template <class Floats>
-  QUADRIGA_INLINE void hand_over(std::int64_t at, Floats kept, int count) const {
-    const auto unary = load<Floats>(sites.unary + at);
-    Floats rest = unary - kept;
-    if (third_share) {
-      rest -= load<Floats>(third_share + at);
-      store(third_share + at, kept, count);
-    }
+  QUADRIGA_INLINE void hand_over(std::int64_t at, Floats kept, const Stock<Floats>& stock,
+                                 int count) const {
+    const Floats unary = stock.unary;
+    Floats rest = unary - kept - stock.third;
+    if (third_share) store(third_share + at, kept, count);
     rest = unary < hard_cost ? rest : unary;  // every axis keeps a hard cost
     if (settled) {
-      const Floats before = has_history ? load<Floats>(settled + at) : rest;
+      const Floats before = has_history ? stock.settled : rest;
       store(settled + at, rest, count);
       rest = fused(rest - before, splat<Floats>(momentum), rest);
     }
@@ -126,8 +136,10 @@ struct SeamClosing {
         dual.first_site(line) + dual.lines.along.offset(dual.pieces.position(post));
     const float* const start = dual.held_at(line, post, LineDual::share_of_start);
     const float* const end = dual.held_at(line, post, LineDual::share_of_end);
-    group.each(dual.sites.labels,
-               [&](int a) { dual.hand_over(site * dual.sites.labels + a, start[a] + end[a], 1); });
+    group.each(dual.sites.labels, [&](int a) {
+      const std::int64_t at = site * dual.sites.labels + a;
+      dual.hand_over(at, start[a] + end[a], dual.stock_at<float>(at), 1);
+    });
   }
 };
 
@@ -142,7 +154,8 @@ class LineDual::Ascent {
     int position, ahead;  ///< `ahead` is a position to prefetch.
     Floats* kept;         ///< The share that the line still has.
     Floats* opposite;     ///< The message that arrived in the previous pass.
-    Floats lowest;        ///< Still to be taken off the message that arrives now.
+    const Floats* kept_ahead;
+    Floats lowest;  ///< Still to be taken off the message that arrives now.
   };
 
  public:
@@ -195,22 +208,29 @@ class LineDual::Ascent {
   }
 
   QUADRIGA_INLINE void give_on_the_way_back() const {
-    pass(!dual_.starts_backward, nullptr, [&](const Pixel& pixel) { give(first_gift, pixel); });
+    pass(!dual_.starts_backward, nullptr,
+         [&](const Pixel& pixel) { give<false>(first_gift, pixel); });
   }
 
   QUADRIGA_INLINE void give_and_hand_over() const {
     pass(dual_.starts_backward, nullptr, [&](const Pixel& pixel) {
       if (pixel.position == middle_) leave_lean(pixel);
-      give(second_gift, pixel);
+      give<true>(second_gift, pixel);
       if (is_seam(pixel))
         return leave(post_of(pixel), pixel.position == begin_ ? share_of_start : share_of_end,
-                     pixel.kept);
+                     messenger_.message);
       const std::int64_t here = offset(pixel.position), ahead = offset(pixel.ahead);
-      lanes_.scatter(labels_, pixel.kept, [&](int k, int a, Floats kept) {
+      const auto read = [&](int k, int a) {
         lanes_.expect(dual_.sites.unary + start_[k] + ahead + a);
-        lanes_.expect((dual_.settled ? dual_.settled : dual_.next_share) + start_[k] + ahead + a);
-        if (k < live_) dual_.hand_over(start_[k] + here + a, kept, labels_ - a);
-      });
+        if (dual_.settled) lanes_.expect(dual_.settled + start_[k] + ahead + a);
+        if (dual_.third_share) lanes_.expect(dual_.third_share + start_[k] + ahead + a);
+        return dual_.template stock_at<Floats>(start_[k] + here + a);
+      };
+      lanes_.scatter(labels_, messenger_.message, read,
+                     [&](int k, int a, Floats kept, const Stock<Floats>& stock) {
+                       if (k < live_)
+                         dual_.hand_over(start_[k] + here + a, kept, stock, labels_ - a);
+                     });
     });
   }
 
@@ -228,9 +248,11 @@ class LineDual::Ascent {
   }
 
   QUADRIGA_INLINE void leave(int post, PostPart part, const Floats* values) const {
-    lanes_.scatter(labels_, values, [&](int k, int a, Floats value) {
-      if (k < live_) store(dual_.held_at(line(k), post, part) + a, value, labels_ - a);
-    });
+    lanes_.scatter(
+        labels_, values, [](int, int) { return 0; },
+        [&](int k, int a, Floats value, int) {
+          if (k < live_) store(dual_.held_at(line(k), post, part) + a, value, labels_ - a);
+        });
   }
 
   QUADRIGA_INLINE void leave_lean(const Pixel& pixel) const {
@@ -255,29 +277,45 @@ class LineDual::Ascent {
       const Floats weight =
           dual_.lines.template weights_after<Floats>(max(position - backward, 0), site_);
       Floats* const kept = lanes_.far + 2 * (position - begin_) * labels_;
-      set_belief(Pixel{position, at(min(step + 3, length - 1)), kept, kept + labels_, lowest});
+      const int ahead = at(min(step + 3, length - 1));
+      set_belief(Pixel{position, ahead, kept, kept + labels_,
+                       kept + 2 * (ahead - position) * labels_, lowest});
       lowest =
           messenger_.send(backward ? dual_.domain.pair.columns : dual_.domain.pair.rows, weight);
       for (int k = 0; minimum && k < width; ++k) minimum[k] += lane_of(lowest, k);
     }
   }
 
-  /// Takes a `fraction` of each label's slack off the share that is kept.
+  /// Takes a `fraction` of each label's slack off the share that is kept. The last pass leaves that
+  /// in place of the message.
+  template <bool IsLast>
   QUADRIGA_INLINE void give(float fraction, const Pixel& pixel) const {
+    struct Stored {
+      Floats kept, opposite;
+    };
     Floats *const belief = messenger_.belief, *const message = messenger_.message;
     Floats best = splat<Floats>(HUGE_VALF);
-    lanes_.each(labels_, [&](int a) {  // the belief is first the min-marginal
-      const Floats incoming = message[a] - pixel.lowest;
-      belief[a] = pixel.kept[a] + pixel.opposite[a] + incoming;
-      pixel.opposite[a] = message[a] = incoming;
-      best = lesser(best, belief[a]);
-    });
+    const auto stored = [&](int a) {
+      lanes_.expect_far(pixel.kept_ahead + a);
+      lanes_.expect_far(pixel.kept_ahead + labels_ + a);
+      return Stored{pixel.kept[a], pixel.opposite[a]};
+    };
+    lanes_.fetch(labels_, stored,
+                 [&](int a, Stored found) {  // the belief is first the min-marginal
+                   const Floats incoming = message[a] -= pixel.lowest;
+                   belief[a] = found.kept + found.opposite + incoming;
+                   if (!IsLast) pixel.opposite[a] = incoming;
+                   best = lesser(best, belief[a]);
+                 });
     best = lanes_.least(best);
-    lanes_.each(labels_, [&](int a) {
-      const Floats slack = lesser(belief[a] - best, splat<Floats>(dual_.max_slack));
-      pixel.kept[a] = fused(slack, splat<Floats>(-fraction), pixel.kept[a]);
-      belief[a] = pixel.kept[a] + message[a];
-    });
+    lanes_.fetch(
+        labels_, [&](int a) { return pixel.kept[a]; },
+        [&](int a, Floats kept) {
+          const Floats slack = lesser(belief[a] - best, splat<Floats>(dual_.max_slack));
+          kept = fused(slack, splat<Floats>(-fraction), kept);
+          belief[a] = kept + message[a];
+          (IsLast ? message : pixel.kept)[a] = kept;
+        });
   }
 
   const LineDual& dual_;

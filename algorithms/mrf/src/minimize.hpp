@@ -1,7 +1,7 @@
 // Trees, and two labels with submodular edges, are solved exactly. Other models get rounds of dual
 // ascent. After each, the labelling that the dual suggests is polished by block descent and fused
-// with the best so far. Once the gap stalls, so is the best after warm sweeps. If the gap is not
-// going to close, expansion moves take over.
+// with the best so far. Once the gap stalls or is slow to close, so is the best after warm sweeps.
+// If the gap is not going to close, expansion moves take over.
 #pragma once
 
 #include <algorithm>
@@ -15,12 +15,14 @@
 
 namespace quadriga::detail::mrf {
 
+/// Gives each site the choice that lies this `part` of the way through its own.
 template <class Space>
-void start_from_first_choices(Field<Space>& field, Span<Index> labels) {
+void start_from_one_choice(Field<Space>& field, double part, Span<Index> labels) {
   const Sites sites = field.sites;
   for_each(
-      "quadriga::mrf::first_choices", field.exec, labels.size,
-      KOKKOS_LAMBDA(Index i) { labels[i] = sites.label_of(i, 0); });
+      "quadriga::mrf::one_choice", field.exec, labels.size, KOKKOS_LAMBDA(Index i) {
+        labels[i] = sites.label_of(i, static_cast<int>(part * sites.choices(i)));
+      });
 }
 
 template <class Space>
@@ -66,8 +68,10 @@ class Minimizer {
       fuse_and_offer();
       read_bounds(bounds);
       if (are_moves_due()) make_moves();
-      if (const double gap = open_gap(); gap > 0 && gap >= 0.9 * gap_before && !has_converged_)
-        explore(gap);
+      const double gap = open_gap();
+      const bool stalls = gap >= 0.9 * gap_before,
+                 is_late_round = result_.sweeps > MinimizeOptions().sweeps / 2;
+      if (gap > 0 && (stalls || is_late_round) && !has_converged_) explore(stalls ? gap : 0);
       report();
       if (const std::optional<Stop> stop = reason_to_stop()) {
         result_.stopped = *stop;
@@ -112,30 +116,50 @@ class Minimizer {
     return doubt;
   }
 
-  bool are_moves_due() {
-    const int patience = min(options_.sweeps, MinimizeOptions().sweeps),
-              rounds = result_.sweeps / sweeps_in_round;
-    const bool looks = result_.sweeps >= patience || (rounds & (rounds - 1)) == 0;
-    if (has_moved_ || !looks || open_gap() == 0 || is_cancelled_ || is_late()) return false;
-    return doubt_after(patience) > slight;
+  /// In a small model one unlucky region is much of the energy, and a thorough search costs little.
+  int affordable_starts() const {
+    return static_cast<int>(
+        clamp<std::int64_t>((std::int64_t{models_} << 20) / (dual_.size + 1), 1, 12));
   }
 
-  /// Where expansions end depends on where they start. Unless the best labelling is known to be
-  /// good, they also run from their usual start, so that the result is no higher than that gives.
+  bool are_moves_due() {
+    if (has_moved_ || open_gap() == 0 || is_cancelled_ || is_late()) return false;
+    const int patience = min(options_.sweeps, MinimizeOptions().sweeps),
+              rounds = result_.sweeps / sweeps_in_round;
+    if (affordable_starts() > 1) return result_.sweeps >= patience;
+    const bool looks = result_.sweeps >= patience || (rounds & (rounds - 1)) == 0;
+    return looks && doubt_after(patience) > slight;
+  }
+
+  /// Where expansions end depends on where they start. So unless the best labelling is known to be
+  /// good, they also run from others, and the results are fused. The first is their usual start.
   void make_moves() {
+    constexpr int to_the_end = INT32_MAX;
     has_moved_ = true;
     const std::unique_ptr<Moves> moves = field_.moves();
-    const auto descend = [&] {
-      const Moves::Outcome outcome = moves->descend(candidate_, [this] { return may_go_on(); });
+    auto outcome = Moves::Outcome::approximate;
+    const auto descend = [&](double first, int cycles) {
+      outcome = moves->descend(candidate_, first, cycles, [this] { return may_go_on(); });
       fuse_and_offer();
-      return outcome;
+      return outcome != Moves::Outcome::interrupted;
     };
-    if (options_.start != Start::given && doubt_after(result_.sweeps) > max_doubt) {
-      start_from_first_choices(field_, candidate_);
-      if (descend() == Moves::Outcome::interrupted) return;
+    const int starts = affordable_starts();
+    // Many labels settle slowly, so two short runs gain more than one long.
+    const bool hurries = starts == 1 && field_.sites.labels > 16;
+    if (starts > 1 || hurries) {
+      take_up_best();
+      if (!descend(0.5, hurries ? 1 : 2)) return;
+    }
+    const bool is_trusted =
+        starts == 1 && (options_.start == Start::given || doubt_after(result_.sweeps) <= max_doubt);
+    for (int start = 0; start < starts && !is_trusted && open_gap() > 0; ++start) {
+      const double part = 1.0 * start / starts;
+      start % 2 == 0 ? start_from_one_choice(field_, part, candidate_) : melt_best(10, 0.7 + part);
+      if (!descend(part, start == 0 && !hurries ? to_the_end : 2)) return;
     }
     take_up_best();
-    has_converged_ = descend() == Moves::Outcome::exact &&
+    descend(0, to_the_end);
+    has_converged_ = outcome == Moves::Outcome::exact &&
                      *std::max_element(result_.energy.begin(), result_.energy.end()) < HUGE_VAL;
   }
 
@@ -202,6 +226,13 @@ class Minimizer {
     copy("quadriga::mrf::take_up_best", field_.exec, candidate_, best_.labels.data);
   }
 
+  /// Cools from this part of the typical cost.
+  void melt_best(int sweeps, double heat) {
+    take_up_best();
+    for (int i = 0; i < sweeps && !is_late(); ++i)
+      sweep(heat * field_.scales.typical * (sweeps - i) / sweeps);
+  }
+
   void offer() {
     measure(field_, candidate_, energy_sums_, energies_.data);
     best_.offer(field_.exec, candidate_.data, energies_.data, 1);
@@ -218,13 +249,10 @@ class Minimizer {
 
   /// A small gap calls for a few cool sweeps. A wide one that will not close means a frustrated
   /// model, of which the dual knows little: that takes a short anneal.
-  void explore(double gap) {
-    const double typical = field_.scales.typical;
-    const bool frustrated = gap > 0.01 * typical * field_.sites.count();
-    const int sweeps = frustrated ? 200 : 4;
-    const double hottest = (frustrated ? 0.5 : 0.2) * typical;
-    take_up_best();
-    for (int i = 0; i < sweeps && !is_late(); ++i) sweep(hottest * (sweeps - i) / sweeps);
+  void explore(double stalled_gap) {
+    const bool frustrated =
+        stalled_gap > 0.01 * field_.scales.typical * field_.sites.count() && !field_.attracts();
+    frustrated ? melt_best(200, 0.5) : melt_best(4, 0.35);
     polish();
     fuse_and_offer();
   }

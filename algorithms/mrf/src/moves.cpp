@@ -125,11 +125,13 @@ class CutMoves final : public Moves {
     return resolves ? Outcome::exact : Outcome::approximate;
   }
 
-  Outcome descend(Span<Index> labels, const Proceed& proceed) override {
+  Outcome descend(Span<Index> labels, double first, int cycles, const Proceed& proceed) override {
     const int moves = lists_ ? static_cast<int>(lists_->offer_starts.size()) - 1 : terms_.labels;
     if (has_residuals_.empty()) reserve_residuals(moves);
     int since_gain = 0, since_raise = moves;
-    for (int turn = 1 % moves; since_gain < moves; turn = (turn + 1) % moves) {
+    for (std::int64_t made = 0; since_gain < moves; ++made) {
+      if (made / moves == cycles) return Outcome::approximate;
+      const auto turn = static_cast<int>((static_cast<int>(first * moves) + 1 + made) % moves);
       const bool keeps = turn < static_cast<int>(has_residuals_.size());
       const Span<Units> kept =
           residuals_.subspan(keeps ? turn * network_.links.size : 0, network_.links.size);

@@ -72,9 +72,18 @@ class Scouts {
     }
   }
 
-  void run_from(Span<const Index> labels) {
-    copy("quadriga::mrf::scout", field_.exec, labels_, labels.data);
+  /// From the minimum, and from enough random starts to find a phase that a fair part of them
+  /// reach.
+  void run_more(Span<const Index> minimum) {
+    copy("quadriga::mrf::scout", field_.exec, labels_, minimum.data);
     follow();
+    const auto has_missed = [](const Diagnostics& found) { return found.missed_a_phase; };
+    for (int i = 0; i < 12 && !std::all_of(samples_.diagnostics.begin(), samples_.diagnostics.end(),
+                                           has_missed);
+         ++i) {
+      start_at_random(field_, labels_, {0, 1, ~options_.seed - scouts_});
+      follow();
+    }
   }
 
  private:

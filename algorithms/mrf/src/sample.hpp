@@ -144,7 +144,8 @@ void Solvers<Space>::run(Field<Space>& field, Samples<Space>& samples,
     fail(bad_argument, "mrf: the run to resume had another sampler");
   const bool has_choice = field.placement.is_whole && options.temperature >= coldest;
   if (!has_choice && trial.sampler != Sampler::scanline)
-    fail(bad_argument, "mrf: clusters and tempering need a temperature above 0, and one rank");
+    fail(bad_argument, "mrf: clusters and tempering need ",
+         field.placement.is_whole ? "a temperature above 0" : "the whole run on one rank");
   const bool escalates = automatic && options.marginals && has_choice;
 
   Scratch scratch(field.exec, field.workspace);
@@ -163,9 +164,9 @@ void Solvers<Space>::run(Field<Space>& field, Samples<Space>& samples,
   while (true) {
     run_sampler(field, samples, trial, minimum);
     if (!escalates || samples.stopped == Stop::callback) return;
-    if (trial.sampler == Sampler::scanline && have_mixed()) {
+    if (trial.sampler != Sampler::tempering && have_mixed()) {
       const Span<const Index> start = minimum();
-      Scouts<Space>(field, samples, trial).run_from(start);
+      Scouts<Space>(field, samples, trial).run_more(start);
     }
     // So few draws could not show that any sampler has mixed.
     const bool is_short = std::int64_t{samples.sweeps - samples.burn_in} * options.chains < 200;

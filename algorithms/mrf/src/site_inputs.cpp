@@ -49,7 +49,8 @@ void SiteInputs<Space>::check_clamps(const Space& exec, const Sites& sites,
   ArrayRef<3> each = labels;
   if (each.extent[0] == 1) each.extent[0] = sites.models, each.stride[0] = 0;
   fail_at(exec, "clamps", sites.axes, each, fault.index, "; expected -1, or a label below ",
-          sites.labels, " whose cost there is finite");
+          sites.labels,
+          sites.listed ? " that is in its list, at a finite cost" : " whose cost there is finite");
 }
 
 template <class Space>

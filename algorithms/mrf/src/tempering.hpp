@@ -4,6 +4,7 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
 
 #include "chains.hpp"
 #include "energies.hpp"
@@ -14,11 +15,14 @@ namespace quadriga::detail::mrf {
 
 /// Of the finite energies that one replica has had.
 struct RungSums {
-  static constexpr int doubles = 5;
+  static constexpr int doubles = 7;
 
   double count, energy;
   /// Each draw's odds on the next colder rung, over its own, are 2^peak times a term of these sums.
   double peak, odds, squared_odds;
+  /// 1 if its labelling has been at the top since it was last at the bottom; and how many such
+  /// came.
+  double is_fresh, arrivals;
 
   QUADRIGA_INLINE void add(double value, double bits_per_cost) {
     const double bits = -value * bits_per_cost;
@@ -93,13 +97,15 @@ class Tempering {
     const double draws = 1.0 * max(samples_.sweeps - samples_.burn_in, 0) * copies_;
     for (int model = 0; model < models_; ++model) {
       double bits = free_bits[model];
-      bool is_known = samples_.diagnostics[model].mixed();
+      // Unless labellings cross the whole ladder, its rungs can hold phases in any proportion.
+      bool is_known = samples_.diagnostics[model].mixed() && pooled(sums, model, 0).arrivals >= 4;
       for (int rung = 1; rung < rungs() && is_known; ++rung) {
         const RungSums all = pooled(sums, model, rung);
         is_known = all.odds * all.odds > 50 * all.squared_odds;  // or a few draws carry the mean
         if (is_known) bits += all.peak + std::log2(all.odds / draws);
       }
-      if (is_known) samples_.diagnostics[model].log_z = bits / log2_of_e;
+      if (is_known && copies_agree(sums, model))
+        samples_.diagnostics[model].log_z = bits / log2_of_e;
     }
   }
 
@@ -142,8 +148,14 @@ class Tempering {
           const double loss = own <= cold       ? 0
                               : own == HUGE_VAL ? 128
                                                 : min((own - cold) * gap, 128.0);
-          state.swaps[hot] = unit_float(draw_for(Purpose::swap, sweep, hot, 0).word[0]) <
-                             power_of_two(static_cast<float>(-loss));
+          if (unit_float(draw_for(Purpose::swap, sweep, hot, 0).word[0]) >=
+              power_of_two(static_cast<float>(-loss)))
+            return;
+          state.swaps[hot] = 1;
+          RungSums &upper = state.sums[hot], &lower = state.sums[hot - copies];
+          exchange_values(upper.is_fresh, lower.is_fresh);
+          if (rung + 1 == rungs) lower.is_fresh = 1;
+          if (rung == 1) lower.arrivals += lower.is_fresh, lower.is_fresh = 0;
         });
     for_each_site(
         "quadriga::mrf::temper::swap", field_.exec, field_.sites, sweep.chains,
@@ -198,15 +210,35 @@ class Tempering {
     return state;
   }
 
+  /// Whether their own estimates of Z have a standard error below half a bit.
+  bool copies_agree(const std::vector<RungSums>& sums, int model) const {
+    std::vector<double> bits(copies_, 0);
+    for (int i = copies_; i < rungs() * copies_; ++i) {
+      const RungSums& own = sums[model * rungs() * copies_ + i];
+      if (own.count == 0) return false;
+      bits[i % copies_] += own.peak + std::log2(own.odds);
+    }
+    const double mean = std::accumulate(bits.begin(), bits.end(), 0.0) / copies_;
+    double squares = 0;
+    for (const double own : bits) squares += (own - mean) * (own - mean);
+    return squares <= 0.25 * copies_ * (copies_ - 1);
+  }
+
+  /// Over the copies of a rung, with the arrivals of the one that has fewest.
   RungSums pooled(const std::vector<RungSums>& sums, int model, int rung) const {
     const auto first = sums.begin() + (model * rungs() + rung) * copies_;
-    RungSums all{0, 0, -HUGE_VAL, 0, 0};
+    RungSums all{0, 0, -HUGE_VAL, 0, 0, 0, HUGE_VAL};
     for (auto own = first; own != first + copies_; ++own)
       all.peak = own->count > 0 ? max(all.peak, own->peak) : all.peak;
     for (auto own = first; own != first + copies_; ++own) {
       const double ratio = own->count > 0 ? std::exp2(own->peak - all.peak) : 0;
-      all = {all.count + own->count, all.energy + own->energy, all.peak,
-             all.odds + own->odds * ratio, all.squared_odds + own->squared_odds * ratio * ratio};
+      all = {all.count + own->count,
+             all.energy + own->energy,
+             all.peak,
+             all.odds + own->odds * ratio,
+             all.squared_odds + own->squared_odds * ratio * ratio,
+             0,
+             min(all.arrivals, own->arrivals)};
     }
     return all;
   }

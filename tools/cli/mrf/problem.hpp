@@ -20,7 +20,11 @@ struct Candidates {
     const std::int64_t width = padded.shape[1];
     for (std::int64_t node = 0; node < padded.shape[0]; ++node) {
       for (std::int64_t i = node * width; i < (node + 1) * width; ++i) {
-        if (padded.values[i] != -1) places.push_back(i);
+        const std::int32_t label = padded.values[i];
+        if (label < -1 || label >= mrf::max_graph_labels)
+          detail::fail("node ", node, " has the candidate ", label, "; expected 0 to ",
+                       mrf::max_graph_labels - 1, ", or -1");
+        if (label != -1) places.push_back(i);
       }
       if (places.size() == static_cast<std::size_t>(starts.back()))
         detail::fail("node ", node, " has no candidate");

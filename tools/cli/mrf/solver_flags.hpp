@@ -121,8 +121,14 @@ class SolverFlags {
     const auto sites = static_cast<double>(problem.sites());
     const double copies =
         samples.ladder.empty() ? chains : static_cast<double>(samples.replicas.size()) / sites;
-    const double work =
-        copies * (sites + edges_of(problem) / 2) * (1 + static_cast<double>(problem.labels()) / 16);
+    // Of a site's update, in those of two labels. Only a glass's chains have twins, and flip no
+    // clusters.
+    const bool flips = samples.sampler == mrf::Sampler::clusters ||
+                       copies == chains * static_cast<double>(samples.ladder.size());
+    const double cost =
+        (problem.labels() == 2 ? 1.1 : 3 + static_cast<double>(problem.labels()) / 2) +
+        (flips ? 4 : 0);
+    const double work = copies * (sites + edges_of(problem) / 2) * cost;
     const double sweeps =
         std::min({samples.sweeps * std::clamp(1.5 * noise, 4.0, 32.0), budget / work, 0x1p17});
     return sweeps >= 2 * samples.sweeps ? static_cast<int>(sweeps) : 0;
@@ -189,7 +195,12 @@ class SolverFlags {
       options.seconds = seconds_.value_or(options.seconds);
       options.extra_sweeps = sweeps_ ? 0 : seconds_ ? INT32_MAX : affordable_sweeps(problem);
       mrf::Minimum<Space> result;
-      if (!problem.start.shape.empty()) options.start = mrf::Start::given;
+      if (!problem.start.shape.empty()) {
+        options.start = mrf::Start::given;
+        blaming({"--start"}, [&] {
+          return mrf::energies(exec, model, problem.upload_labels(exec, problem.start));
+        });
+      }
       time(result, [&] {
         if (options.start == mrf::Start::given)
           result.labels = problem.upload_labels(exec, problem.start);

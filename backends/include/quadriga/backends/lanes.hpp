@@ -27,7 +27,9 @@ struct SimdLanes {
   /// Whether this thread does what only one thread of a line should.
   QUADRIGA_INLINE static bool leads() { return true; }
   QUADRIGA_INLINE static void sync() {}
+  /// Prefetches from an array of items, and from the far scratch, which a CPU has in its cache.
   QUADRIGA_INLINE static void expect(const float* address) { prefetch(address); }
+  QUADRIGA_INLINE static void expect_far(const Floats*) {}
   /// The minimum and the sum over the threads of a line.
   QUADRIGA_INLINE static Floats least(Floats value) { return value; }
   QUADRIGA_INLINE static BitPack total(BitPack count) { return count; }
@@ -56,14 +58,21 @@ struct SimdLanes {
     }
   }
 
-  /// The reverse of gather: write(line, i, pack) gets one line's items from i on.
-  template <class Write>
-  QUADRIGA_INLINE static void scatter(int items, const Floats* values, const Write& write) {
+  /// Calls use(i, fetched(i)) for each item. No `use` may change what another item fetches.
+  template <class Fetch, class Use>
+  QUADRIGA_INLINE static void fetch(int items, const Fetch& fetched, const Use& use) {
+    each(items, [&](int i) { use(i, fetched(i)); });
+  }
+
+  /// The reverse of gather: write(line, i, pack, read(line, i)) gets one line's items from i on.
+  template <class Read, class Write>
+  QUADRIGA_INLINE static void scatter(int items, const Floats* values, const Read& read,
+                                      const Write& write) {
     for (int i = 0; i < items; i += lines) {
       Floats rows[lines];
       transpose([&](int j) { return values[min(i + j, items - 1)]; }, rows);
       QUADRIGA_UNROLL
-      for (int line = 0; line < lines; ++line) write(line, i, rows[line]);
+      for (int line = 0; line < lines; ++line) write(line, i, rows[line], read(line, i));
     }
   }
 };
@@ -82,8 +91,11 @@ struct GroupLanes {
 
   QUADRIGA_INLINE bool leads() const { return group.leads(); }
   QUADRIGA_INLINE void sync() const { group.sync(); }
-  /// With several items to a lane, a prefetch costs more than it hides.
-  QUADRIGA_INLINE static void expect(const float* address) { Fits ? expect_load(address) : void(); }
+  /// A narrow group with several items to a lane runs beside enough others to need no prefetch.
+  QUADRIGA_INLINE static void expect(const float* address) {
+    Fits || Group::width == warp_size ? expect_load(address) : void();
+  }
+  QUADRIGA_INLINE static void expect_far(const float* address) { expect(address); }
   QUADRIGA_INLINE float least(float value) const { return group.minimum(value); }
   QUADRIGA_INLINE std::uint32_t total(std::uint32_t count) const { return group.sum(count); }
 
@@ -98,14 +110,37 @@ struct GroupLanes {
     }
   }
 
-  template <class Read, class Use>
-  QUADRIGA_INLINE void gather(int items, const Read& read, const Use& use) const {
-    each(items, [&](int i) { use(i, read(0, i)); });
+  /// A lane starts several loads before it waits for the first.
+  template <class Fetch, class Use>
+  QUADRIGA_INLINE void fetch(int items, const Fetch& fetched, const Use& use) const {
+    constexpr int batch = 2, width = Group::width;
+    if (Fits) return each(items, [&](int i) { use(i, fetched(i)); });
+    group.each_lane([&](int lane) {
+      for (int first = lane; first < items; first += batch * width) {
+        decltype(fetched(0)) found[batch];
+        QUADRIGA_UNROLL
+        for (int j = 0; j < batch; ++j)
+          found[j] = fetched(first + j * width < items ? first + j * width : first);
+        QUADRIGA_UNROLL
+        for (int j = 0; j < batch; ++j) {
+          if (first + j * width < items) use(first + j * width, found[j]);
+        }
+      }
+    });
   }
 
-  template <class Write>
-  QUADRIGA_INLINE void scatter(int items, const float* values, const Write& write) const {
-    each(items, [&](int i) { write(0, i, values[i]); });
+  template <class Read, class Use>
+  QUADRIGA_INLINE void gather(int items, const Read& read, const Use& use) const {
+    fetch(
+        items, [&](int i) { return read(0, i); }, use);
+  }
+
+  template <class Read, class Write>
+  QUADRIGA_INLINE void scatter(int items, const float* values, const Read& read,
+                               const Write& write) const {
+    fetch(
+        items, [&](int i) { return read(0, i); },
+        [&](int i, const auto& found) { write(0, i, values[i], found); });
   }
 };
 

@@ -51,7 +51,7 @@ enum class Stop {
   time,       ///< The time limit was reached.
   callback,   ///< The progress callback returned false.
   stalled,    ///< The extra sweeps no longer narrowed the gap.
-  converged,  ///< No expansion move lowers the energy, and more sweeps would not close the gap.
+  converged,  ///< No expansion move lowers the energy, and the gap falls too slowly to close.
 };
 
 /// Which lines of a grid are drawn as blocks.
@@ -95,8 +95,9 @@ struct SampleOptions : ChainOptions {
   Sampler sampler = Sampler::automatic;
 };
 
-/// With neither a temperature nor a decay, 100 sweeps or more are divided among up to 20 rounds of
-/// cooling, whose results are fused. Otherwise the temperature falls once, by `decay` each sweep.
+/// With neither a temperature nor a decay, about 50 sweeps or more are divided among a slow round
+/// of cooling and up to 20 quick ones, whose results are fused. Otherwise the temperature falls
+/// once, by `decay` each sweep.
 struct AnnealOptions : ChainOptions {
   /// Of the first sweep; by default from the pairwise costs.
   std::optional<double> temperature = {};

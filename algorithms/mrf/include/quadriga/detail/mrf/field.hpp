@@ -36,15 +36,16 @@ class Moves {
  public:
   enum class Outcome {
     interrupted,
-    approximate,  ///< Some edge was not submodular, and was made so by raising its costs.
+    approximate,  ///< The cycles ran out, or some edge was made submodular by raising its costs.
     exact,
   };
 
   virtual ~Moves() = default;
   /// For sites of at most two choices. Unless the outcome is exact, `labels` may be anything valid.
   virtual Outcome find_optimum(Span<Index> labels, const Proceed& proceed) = 0;
-  /// Makes alpha-expansions until none lowers the energy.
-  virtual Outcome descend(Span<Index> labels, const Proceed& proceed) = 0;
+  /// Makes alpha-expansions until none lowers the energy, or for this many `cycles` of the labels.
+  /// They begin at the `first` label, as a part of all from 0 to 1.
+  virtual Outcome descend(Span<Index> labels, double first, int cycles, const Proceed& proceed) = 0;
 };
 
 /// Where this process's share lies in the whole problem. Random numbers are keyed on the whole.
