@@ -17,6 +17,8 @@ struct LineWork {
   std::int64_t far_size;
   bool pieces_are_adjacent;  ///< In memory; otherwise the lines are.
   bool repeats_work = true;  ///< Whether the lanes of a group do much of it alike.
+  /// Scratch is taken as if for this many tasks, so that later launches fit the same block.
+  int reserved_tasks = 0;
 
   QUADRIGA_INLINE int tasks(int bundle) const { return divide_up(lines, bundle) * pieces; }
 
@@ -63,7 +65,10 @@ void run_in_groups(const char* label, const Space& exec, const LineWork& work,
                    Scratch<Space>& scratch, const Body& body) {
   using Groups = LineGroups<Width, Fits, Body>;
   const int warps = min(work.tasks(Groups::bundle), resident_threads(exec) / warp_size);
-  float* const far = take<float>(scratch, work.far_size * warps * Groups::bundle).data;
+  const int reserved =
+      min(divide_up(work.reserved_tasks, Groups::bundle), resident_threads(exec) / warp_size);
+  float* const far =
+      take<float>(scratch, work.far_size * max(warps, reserved) * Groups::bundle).data;
   // This stride puts the groups of a warp in different banks.
   const int near_stride = divide_up(work.near_size, warp_size) * warp_size + Width % warp_size;
   for_each_group<Width>(label, exec, warps * Groups::bundle, Groups{work, warps, far, body},

@@ -234,11 +234,16 @@ bool GridField<Space>::tighten(Span<float> dual, int iteration, Span<ExactSum> b
   if (first)
     fill("quadriga::mrf::tighten::reset", this->exec, dual.subspan(third, dual.size - third), 0);
   const float max_slack = 64 * (scales.unary + scales.pair_range * scales.weight);
+  int most_pieces = 0;
+  for (int axis = 0; axis < grid.axes; ++axis)
+    most_pieces =
+        max(most_pieces, grid.models * Lines(grid, axis).count() * Pieces({grid, axis}, 1).count());
   for (int axis = 0; axis < grid.axes; ++axis) {
     const Lines lines(grid, axis);
     const Pieces pieces(lines.along, iteration);
     Scratch scratch(this->exec, this->workspace);
-    const Span<double> minima = take<double>(scratch, grid.models * lines.count() * pieces.count());
+    const Span<double> minima =
+        take<double>(scratch, most_pieces).subspan(0, grid.models * lines.count() * pieces.count());
     const LineDual ascent{{grid.pair},
                           grid,
                           lines,
@@ -256,7 +261,7 @@ bool GridField<Space>::tighten(Span<float> dual, int iteration, Span<ExactSum> b
         "quadriga::mrf::tighten", this->exec,
         {ascent.line_count(), pieces.count(), grid.labels, messenger_size(grid.pair, grid.labels),
          std::int64_t{2} * (min(pieces.edges, Pieces::most_edges) + 1) * grid.labels, axis == 0,
-         false},
+         false, most_pieces},
         this->workspace, ascent);
     if (pieces.posts > 0)
       for_each_group_grained<16>("quadriga::mrf::tighten::seams", this->exec, minima.size,

@@ -32,9 +32,6 @@ struct Tuning {
   static constexpr int wave_grain = cpu_or_gpu(P, 192, 1), held_nodes = cpu_or_gpu(P, 256, 8);
   /// Waves between two looks at their size, and how much they may grow meanwhile at no cost.
   static constexpr int unseen_waves = cpu_or_gpu(P, 1, 24), wave_growth = cpu_or_gpu(P, 1, 4);
-  /// Up to this many nodes, one team of this size runs wave after wave, without launches; 0 for
-  /// none.
-  static constexpr int team_nodes = cpu_or_gpu(P, 0, 256), team_size = 512;
   /// What a launch costs, in nodes.
   static constexpr int wave_cost = cpu_or_gpu(P, 8, 65536);
   /// How many nodes a thread carries its excess on before it lists the next.

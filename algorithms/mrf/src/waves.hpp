@@ -11,8 +11,8 @@
 namespace quadriga::detail::mrf {
 
 struct WaveCounts {
-  Index size[3];      ///< Wave w reads w % 3, adds to the next and clears the third.
-  Index team_waves;   ///< That the last team ran.
+  Index size[3];  ///< Wave w reads w % 3, adds to the next and clears the third.
+
   std::int64_t work;  ///< Of all waves so far, in nodes.
 };
 
@@ -86,31 +86,6 @@ struct Wave {
   }
 };
 
-/// Runs waves for as long as they stay small and the budget lasts.
-template <class Space, class Step>
-struct TeamWaves {
-  using Shape = ShapeOf<Space>;
-
-  Wave<Space, Step, false> first;
-  std::int64_t budget;
-
-  QUADRIGA_INLINE void operator()(const TeamMember<Space>& team) const {
-    auto wave = first;
-    wave.workers = team.team_size();
-    Index waves = 0;
-    for (std::int64_t work = 0; work < budget; ++waves) {
-      const Index size = Atomic<Space>::load(&wave.counts->size[wave.turn]);
-      if (size == 0 || size > 2 * Shape::team_nodes) break;
-      wave.template run<Space>(team.team_rank(), size);
-      team.team_barrier();
-      work += Shape::wave_cost + size;
-      exchange_values(wave.list, wave.next_list);
-      wave.turn = (wave.turn + 1) % 3;
-    }
-    if (team.team_rank() == 0) wave.counts->team_waves = waves;
-  }
-};
-
 /// A node may be listed once in each wave.
 template <class Space>
 class Waves {
@@ -142,10 +117,6 @@ class Waves {
     // Most lists are soon empty, so the host looks early at first.
     for (int waves = min(4, Shape::unseen_waves); size() > 0 && work() - before < budget;
          waves = min(2 * waves, Shape::unseen_waves)) {
-      if (Shape::team_nodes > 0 && size() <= Shape::team_nodes) {
-        run_team(label, step, budget - (work() - before));
-        continue;
-      }
       const std::int64_t expected = std::int64_t{size()} * Shape::wave_growth;
       for (int i = 0; i < waves; ++i) launch<false>(label, step, expected);
       seen_ = read_back(exec_, counts_.data);
@@ -153,20 +124,6 @@ class Waves {
   }
 
  private:
-  template <class Step>
-  void run_team(const char* label, const Step& step, std::int64_t budget) {
-    if constexpr (Shape::team_nodes > 0) {
-      const Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<Shape::team_size, 1>> one_team(
-          exec_, 1, largest_team(exec_, Shape::team_size));
-      Kokkos::parallel_for(
-          label, lightweight(one_team),
-          TeamWaves<Space, Step>{{step, lists_[0], lists_[1], counts_.data, turn_, 0}, budget});
-      seen_ = read_back(exec_, counts_.data);
-      if (seen_.team_waves % 2 == 1) std::swap(lists_[0], lists_[1]);
-      turn_ = (turn_ + seen_.team_waves) % 3;
-    }
-  }
-
   template <bool OverAll, class Step>
   void launch(const char* label, const Step& step, std::int64_t nodes) {
     const auto least = min<std::int64_t>(Shape::threads_interleave ? 1024 : 1, lists_[0].size);

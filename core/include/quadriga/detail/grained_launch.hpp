@@ -19,12 +19,6 @@ void for_each_grained(const char* label, const Space& exec, std::int64_t count, 
   for_each<Counter>(label, exec, count, body);
 }
 
-/// Of a team that meets at many barriers. A host's threads are better off alone.
-template <class Space>
-int largest_team(const Space&, int wanted) {
-  return is_gpu<Space> ? wanted : 1;
-}
-
 /// A Group outside any team, so without scratch: one thread plays all of its lanes.
 template <int Width>
 struct LoneGroup {
