@@ -1,5 +1,5 @@
 target_sources(quadriga_bench PRIVATE bench_clustering.cpp)
-quadriga_add_peer(clustering inputs.cpp sparse_ccl.cpp)
+quadriga_add_peer(clustering inputs.cpp last_hit.cpp masks.cpp sparse_ccl.cpp)
 
 include(${PROJECT_SOURCE_DIR}/cmake/opencv.cmake)
 if(TARGET quadriga_opencv)

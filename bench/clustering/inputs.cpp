@@ -34,11 +34,12 @@ const CellInput& trackml_event() {
 
 /// Copies of the event, each in modules of its own.
 CellInput events(std::uint32_t count, bool is_sorted) {
-  const auto& [cells, geometry] = trackml_event();
+  const io::CellTable& cells = trackml_event().cells;
+  const std::vector<ModuleGeometry>& geometry = trackml_event().geometry;
   std::vector<std::size_t> order(cells.module.size());
   std::iota(order.begin(), order.end(), 0);
   if (is_sorted) {
-    const auto key = [&cells = cells](std::size_t i) {
+    const auto key = [&](std::size_t i) {
       return std::tuple(cells.module[i], cells.channel1[i], cells.channel0[i], i);
     };
     std::sort(order.begin(), order.end(), [&](auto a, auto b) { return key(a) < key(b); });
@@ -97,20 +98,70 @@ Case cells_case(const std::string& name, std::int64_t cells, double clusters = 0
   return {"clustering", name, cells, {16 * count, 4 * count + sizeof(Measurement) * clusters}};
 }
 
-/// The last input, of either kind, and the name of its case.
-struct LastInput {
-  std::string name;
-  std::shared_ptr<const void> input;
-} last;
+/// Of Timepix3, in ticks of 1.5625 ns.
+constexpr std::int64_t timepix_window = 192;
 
-template <class Input, class Make>
-std::shared_ptr<const Input> remember(const Case& which, Make make) {
-  const std::string name = which.name + std::to_string(which.size);
-  if (last.name != name) {
-    last = {};
-    last = {name, std::make_shared<const Input>(make())};
+struct Hit {
+  std::int64_t time;
+  std::uint32_t chip, x, y;
+  float value;
+};
+
+CellInput in_time_order(std::vector<Hit> hits) {
+  std::stable_sort(hits.begin(), hits.end(),
+                   [](const Hit& a, const Hit& b) { return a.time < b.time; });
+  CellInput input{{}, std::vector<ModuleGeometry>(4), timepix_window};
+  for (const Hit& hit : hits) {
+    add_cell(input.cells, hit.chip, hit.x, hit.y, hit.value);
+    input.cells.time.push_back(hit.time);
   }
-  return std::static_pointer_cast<const Input>(last.input);
+  return input;
+}
+
+/// A recorded run, over and over.
+CellInput recorded_hits(const std::string& file, std::size_t count) {
+  const io::CellTable cells =
+      io::parse_cells(io::read_file(*data_file("clustering/timepix3/" + file)), file);
+  const auto [first, last] = std::minmax_element(cells.time.begin(), cells.time.end());
+  std::vector<Hit> hits(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t k = i % cells.time.size();
+    const auto repeat = static_cast<std::int64_t>(i / cells.time.size());
+    hits[i] = {cells.time[k] + repeat * (*last - *first + 1000), cells.module[k], cells.channel0[k],
+               cells.channel1[k], cells.value[k]};
+  }
+  return in_time_order(std::move(hits));
+}
+
+/// Short random walks on four chips, at the 80 million hits a second of one Timepix3.
+CellInput generated_hits(std::size_t count) {
+  std::mt19937 random(1);
+  const auto below = [&](std::uint32_t limit) {
+    return static_cast<std::uint32_t>(random() % limit);
+  };
+  std::vector<Hit> hits;
+  for (std::int64_t start = 0; hits.size() < count; start += below(80)) {
+    Hit hit{0, below(4), 16 + below(224), 16 + below(224), 0};
+    const std::uint32_t heading = below(2);
+    for (std::uint32_t left = 1 + below(9); left > 0 && hits.size() < count; --left) {
+      hit.time = start + below(40);
+      hit.value = static_cast<float>(1 + below(200));
+      hits.push_back(hit);
+      (heading == 0 ? hit.x : hit.y) += 1;
+      (heading == 0 ? hit.y : hit.x) += below(3) - 1;
+    }
+  }
+  return in_time_order(std::move(hits));
+}
+
+template <class Make>
+CellCase timed_case(const std::string& name, std::int64_t hits, Make make) {
+  const auto count = static_cast<double>(hits);
+  return {{"clustering", name, hits, {24 * count, 4 * count}},
+          [=] { return make(hits); },
+          false,
+          false,
+          true};
 }
 
 }  // namespace
@@ -138,36 +189,39 @@ const std::vector<CellCase>& cell_cases() {
                      });
                    }});
     all.push_back({cells_case("hot_pixel", 1'000'000), [] { return hot_pixel(1'000'000); }});
+    const auto background = [](std::size_t hits) {
+      return recorded_hits("ornl_background.hits.csv.gz", hits);
+    };
+    const auto ions = [](std::size_t hits) {
+      return recorded_hits("pymepix_centroid_test.hits.csv", hits);
+    };
+    if (data_file("")) {
+      all.push_back(timed_case("hits_background", 98'548, background));
+      all.push_back(timed_case("hits_background", 10'000'000, background));
+      all.push_back(timed_case("hits_ions", 10'000'000, ions));
+    }
+    all.push_back(timed_case("hits_tracks", 10'000'000, generated_hits));
     return all;
   }();
   return cases;
 }
 
+std::shared_ptr<const void> remember(const std::string& name,
+                                     const std::function<std::shared_ptr<const void>()>& make) {
+  static std::string last_name;
+  static std::shared_ptr<const void> last;
+  if (last_name != name) {
+    last = {};
+    last = make();
+    last_name = name;
+  }
+  return last;
+}
+
 std::shared_ptr<const CellInput> input_of(const CellCase& cell_case) {
-  return remember<CellInput>(cell_case.which, cell_case.make);
-}
-
-std::vector<MaskCase> mask_cases() {
-  constexpr std::int64_t pixels = std::int64_t{mask_side} * mask_side;
-  std::vector<MaskCase> cases;
-  for (const auto& [name, density] :
-       {std::pair("mask_0.1%", 0.001), {"mask_1%", 0.01}, {"mask_10%", 0.1}, {"mask_50%", 0.5}})
-    cases.push_back({{"clustering", name, pixels, {1.0 * pixels, 4.0 * pixels}}, density});
-  return cases;
-}
-
-// bench/peers/clustering.py makes the same masks.
-std::shared_ptr<const std::vector<std::uint8_t>> input_of(const MaskCase& mask_case) {
-  return remember<std::vector<std::uint8_t>>(mask_case.which, [&] {
-    std::vector<std::uint8_t> mask(mask_case.which.size);
-    const auto threshold = static_cast<std::uint32_t>(mask_case.density * 0x1p32);
-    for (std::uint32_t pixel = 0; pixel < mask.size(); ++pixel) {
-      std::uint32_t hash = pixel;
-      for (int round = 0; round < 3; ++round) hash = (hash ^ hash >> 16) * 0x45d9f3bU;
-      mask[pixel] = hash < threshold;
-    }
-    return mask;
-  });
+  return std::static_pointer_cast<const CellInput>(
+      remember(cell_case.which.name + std::to_string(cell_case.which.size),
+               [&] { return std::make_shared<const CellInput>(cell_case.make()); }));
 }
 
 }  // namespace quadriga::bench

@@ -1,4 +1,4 @@
-// The inputs of the clustering benchmarks, shared with the peers.
+// The cells of the clustering benchmarks, shared with the peers.
 #pragma once
 
 #include <memory>
@@ -12,6 +12,7 @@ namespace quadriga::bench {
 struct CellInput {
   io::CellTable cells;
   std::vector<ModuleGeometry> geometry;
+  std::optional<std::int64_t> time_window = {};
 };
 
 struct CellCase {
@@ -19,6 +20,7 @@ struct CellCase {
   std::function<CellInput()> make;
   bool has_peer = false;  ///< Sorted, and small enough for SparseCCL.
   bool compares_aggregation = false;
+  bool is_timed = false;
 };
 
 /// Without QUADRIGA_DATA_DIR, the cases of the TrackML event are left out.
@@ -30,14 +32,8 @@ std::shared_ptr<const CellInput> input_of(const CellCase& cell_case);
 /// Our measurements, computed on the host, for a peer to be checked against.
 std::vector<Measurement> our_measurements(const CellInput& input);
 
-inline constexpr int mask_side = 8192;
-
-struct MaskCase {
-  Case which;
-  double density;
-};
-
-std::vector<MaskCase> mask_cases();
-std::shared_ptr<const std::vector<std::uint8_t>> input_of(const MaskCase& mask_case);
+/// Keeps the last input of any kind, by the name of its case.
+std::shared_ptr<const void> remember(const std::string& name,
+                                     const std::function<std::shared_ptr<const void>()>& make);
 
 }  // namespace quadriga::bench

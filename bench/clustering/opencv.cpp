@@ -1,7 +1,8 @@
-// OpenCV's labelling with statistics, on one thread and on all, into images that it reuses.
+// OpenCV's labelling, with and without statistics, on one thread and on all, into images that it
+// reuses.
 #include <opencv2/imgproc.hpp>
 
-#include "inputs.hpp"
+#include "masks.hpp"
 #include "partition_digest.hpp"
 
 namespace quadriga::bench {
@@ -13,13 +14,14 @@ Trial opencv_trial(const MaskCase& mask_case, int threads) {
     int clusters = 0;
   };
   const auto state = std::make_shared<State>();
-  state->mask = cv::Mat(*input_of(mask_case), true).reshape(1, mask_side);
+  state->mask = cv::Mat(*input_of(mask_case), true).reshape(1, mask_case.shape[1]);
   cv::setNumThreads(threads);
-  return {[state] {
+  return {[state, is_measured = mask_case.is_measured] {
             constexpr int background = 1;
             state->clusters =
-                cv::connectedComponentsWithStats(state->mask, state->labels, state->statistics,
-                                                 state->centres, 8) -
+                (is_measured ? cv::connectedComponentsWithStats(
+                                   state->mask, state->labels, state->statistics, state->centres, 8)
+                             : cv::connectedComponents(state->mask, state->labels, 8)) -
                 background;
           },
           [state] {
@@ -32,10 +34,12 @@ Trial opencv_trial(const MaskCase& mask_case, int threads) {
 
 const Registration registration([] {
   for (const MaskCase& mask_case : mask_cases()) {
-    add(mask_case.which, "opencv", [=] { return opencv_trial(mask_case, 1); });
+    if (mask_case.shape[0] > 1) continue;
+    add(mask_case.which(), "opencv", [=] { return opencv_trial(mask_case, 1); });
     // On all threads OpenCV keeps statistics for every label in every stripe: gigabytes from 1% up.
-    if (mask_case.density < 0.01)
-      add(mask_case.which, "opencv_threads", [=] { return opencv_trial(mask_case, -1); });
+    if (!mask_case.is_measured || mask_case.name.rfind("mask_", 0) != 0 ||
+        mask_case.name == "mask_0.1%")
+      add(mask_case.which(), "opencv_threads", [=] { return opencv_trial(mask_case, -1); });
   }
 });
 

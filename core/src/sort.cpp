@@ -8,11 +8,30 @@
 
 namespace quadriga::detail {
 
+// The loops take their arguments by value, which no store to a counter can change.
+template <class Key>
+QUADRIGA_INLINE void count_digits(Span<Key> keys, int shift, Span<Index> counts) {
+  const auto mask = static_cast<Key>(counts.size - 1);
+  for (std::int64_t i = 0; i < keys.size; ++i) ++counts[keys[i] >> shift & mask];
+}
+
+/// Moves the items [begin, end) to the places that their digits have reached.
+template <class Key>
+QUADRIGA_INLINE void scatter_by_digit(KeyValues<Key> from, KeyValues<Key> to, std::int64_t begin,
+                                      std::int64_t end, int shift, Span<Index> places) {
+  const auto mask = static_cast<Key>(places.size - 1);
+  for (auto i = begin; i < end; ++i) {
+    const Key key = from.keys[i];
+    const Index place = places[key >> shift & mask]++;
+    to.keys[place] = key;
+    if (from.values.size > 0) to.values[place] = from.values[i];
+  }
+}
+
 template <class Space, class Key>
 void sort_by_digit(const Space& exec, KeyValues<Key> from, KeyValues<Key> to, int shift, int bits,
                    EvenSplit blocks, Workspace<Space>& workspace) {
   const Index digits = Index{1} << bits;
-  const auto mask = static_cast<Key>(digits - 1);
   Scratch scratch(exec, workspace);
   const auto counters = take<Index>(scratch, blocks.count * digits);  // by block, then digit
   const auto starts = take<Index>(scratch, counters.size);            // by digit, then block
@@ -20,8 +39,9 @@ void sort_by_digit(const Space& exec, KeyValues<Key> from, KeyValues<Key> to, in
       "quadriga::sort::count", exec, blocks.count, KOKKOS_LAMBDA(Index block) {
         const auto own = counters.subspan(block * digits, digits);
         for (Index digit = 0; digit < digits; ++digit) own[digit] = 0;
-        for (auto i = blocks.begin(block), end = blocks.end(block); i < end; ++i)
-          ++own[from.keys[i] >> shift & mask];
+        count_digits(
+            from.keys.subspan(blocks.begin(block), blocks.end(block) - blocks.begin(block)), shift,
+            own);
         for (Index digit = 0; digit < digits; ++digit)
           starts[digit * blocks.count + block] = own[digit];
       });
@@ -31,12 +51,7 @@ void sort_by_digit(const Space& exec, KeyValues<Key> from, KeyValues<Key> to, in
         const auto own = counters.subspan(block * digits, digits);
         for (Index digit = 0; digit < digits; ++digit)
           own[digit] = starts[digit * blocks.count + block];
-        for (auto i = blocks.begin(block), end = blocks.end(block); i < end; ++i) {
-          const Key key = from.keys[i];
-          const Index place = own[key >> shift & mask]++;
-          to.keys[place] = key;
-          to.values[place] = from.values[i];
-        }
+        scatter_by_digit(from, to, blocks.begin(block), blocks.end(block), shift, own);
       });
 }
 
@@ -47,8 +62,8 @@ void sort_pairs(const Space& exec, KeyValues<Key>& pairs, KeyValues<Key>& spare,
   if constexpr (VendorPrimitives<Space>::available) {
     Scratch scratch(exec, workspace);
     const bool in_spare = VendorPrimitives<Space>::sort_pairs(
-        exec, pairs.keys.data, spare.keys.data, pairs.values.data, spare.values.data,
-        static_cast<int>(pairs.keys.size), first_bit, end_bit, scratch);
+        exec, pairs.keys.data, spare.keys.data, pairs.values.size > 0 ? pairs.values.data : nullptr,
+        spare.values.data, static_cast<int>(pairs.keys.size), first_bit, end_bit, scratch);
     if (in_spare) std::swap(pairs, spare);
   } else {
     using Tuning = CoreTuning<processor_of<Space>>;

@@ -1,1 +1,3 @@
 quadriga_add_example(clustering quadriga::clustering)
+quadriga_add_example(stream quadriga::clustering)
+quadriga_add_example(volume quadriga::clustering)

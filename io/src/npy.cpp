@@ -235,7 +235,7 @@ Array<T> parse_npy(std::string_view bytes, const std::string& name) {
 detail::NpyView detail::view_npy(std::string_view bytes, const std::string& name) {
   const Header header = parse_header(bytes, name);
   checked_count(header, name);
-  NpyView view{header.shape, header.fortran_order, {}};
+  NpyView view{header.shape, header.fortran_order, header.type, {}};
   visit_type(header.type, [&](auto stored) {
     using Stored = decltype(stored);
     view.value = [header](std::size_t i) { return static_cast<double>(load<Stored>(header, i)); };

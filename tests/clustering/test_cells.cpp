@@ -1,96 +1,62 @@
-#include <quadriga/clustering.hpp>
-#include <random>
-
-#include "contracts.hpp"
-#include "flood_fill.hpp"
+#include "cells.hpp"
 
 namespace quadriga::test {
 namespace {
-
-template <class Field>
-std::vector<Field> column(const std::vector<Cell>& cells, Field Cell::*field) {
-  std::vector<Field> values(cells.size());
-  for (std::size_t i = 0; i < cells.size(); ++i) values[i] = cells[i].*field;
-  return values;
-}
-
-template <class Space>
-struct Uploaded {
-  Uploaded(const Space& exec, const std::vector<Cell>& list)
-      : module(upload(exec, column(list, &Cell::module))),
-        channel0(upload(exec, column(list, &Cell::channel0))),
-        channel1(upload(exec, column(list, &Cell::channel1))),
-        value(upload(exec, column(list, &Cell::value))),
-        time(upload(exec, column(list, &Cell::time))),
-        cells(Cells(exec, module, channel0, channel1, value).set_times(time)) {}
-
-  ResultView<std::uint32_t*, Space> module, channel0, channel1;
-  ResultView<float*, Space> value;
-  ResultView<std::int64_t*, Space> time;
-  Cells<Space> cells;
-};
-
-template <class Space>
-Clustering run(const Space& exec, const std::vector<Cell>& cells,
-               const ClusterOptions& options = {}) {
-  const auto clusters = find_clusters(exec, Uploaded(exec, cells).cells, options);
-  return {download(exec, clusters.labels), download(exec, clusters.measurements)};
-}
-
-/// Checks every backend and way of summing against the flood fill, and against each other's bits.
-Clustering check_everywhere(const std::vector<Cell>& cells, ClusterOptions options = {}) {
-  const Clustering expected = flood_fill(cells, options);
-  std::optional<Clustering> first;
-  on_each_space([&](auto exec) {
-    for (const auto way : {Aggregation::automatic, Aggregation::gather, Aggregation::scatter}) {
-      options.aggregation = way;
-      const Clustering found = run(exec, cells, options);
-      check_agreement(found, expected);
-      if (!first) first = found;
-      CHECK(same_bits(found.measurements, first->measurements));
-    }
-  });
-  return *first;
-}
-
-std::vector<Cell> sorted(std::vector<Cell> cells) {
-  std::stable_sort(cells.begin(), cells.end(), [](const Cell& a, const Cell& b) {
-    return std::tie(a.module, a.channel1, a.channel0, a.time) <
-           std::tie(b.module, b.channel1, b.channel0, b.time);
-  });
-  return cells;
-}
-
-std::vector<Cell> random_cells(unsigned seed, int count, std::uint32_t modules,
-                               std::uint32_t side) {
-  std::mt19937 random(seed);
-  const auto below = [&](std::uint32_t limit) {
-    return static_cast<std::uint32_t>(random() % limit);
-  };
-  std::vector<Cell> cells(count);
-  for (Cell& cell : cells)
-    cell = {below(modules), below(side), below(side), 0.01F * static_cast<float>(below(300)),
-            below(40)};
-  return cells;
-}
 
 TEST_CASE("random cells with random options agree with a flood fill", "[threads]") {
   for (unsigned seed = 0; seed < 96; ++seed) {
     INFO("seed " << seed);
     std::mt19937 random(seed);
-    ClusterOptions options;
-    options.connectivity = static_cast<Connectivity>(seed % 8 < 4 ? seed % 2 : seed % 4);
-    options.duplicates = static_cast<Duplicates>(random() % 3);
+    ClusterOptions options = random_options(random);
     if (random() % 3 == 0) options.time_window = random() % 12;
-    if (random() % 4 == 0) options.min_value = 0.8F;
-    if (random() % 5 == 0) options.min_size = 3;
-    if (random() % 5 == 0) options.min_charge = 2.505;
-    if (random() % 5 == 0) options.variance = VarianceModel::per_cell;
-    options.binary_weights = random() % 5 == 0;
+    options.weighted_time = random() % 4 == 0;
     const auto count = static_cast<int>(random() % 1500);
     const auto cells = random_cells(seed, count, 1 + seed % 3, 1 + random() % 50);
     check_everywhere(seed % 5 < 2 ? sorted(cells) : cells, options);
   }
+}
+
+TEST_CASE("cells with a third channel agree with a flood fill", "[threads]") {
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    INFO("seed " << seed);
+    std::mt19937 random(seed);
+    ClusterOptions options = random_options(random);
+    if (seed % 3 == 0) options.time_window = random() % 20;
+    options.weighted_time = seed % 4 == 0;
+    options.aggregation = static_cast<Aggregation>(random() % 3);
+    const std::uint32_t side = 2 + random() % 20,
+                        first_plane = seed % 5 == 0 ? (1U << 31) - side : 0;
+    auto cells = random_cells(seed, seed == 1 ? 9000 : static_cast<int>(random() % 1500),
+                              1 + seed % 2, side);
+    for (Cell& cell : cells) cell.channel2 = first_plane + random() % side;
+    const auto expected = flood_fill<VolumeMeasurement>(cells, options);
+    same_on_each_space([&](auto exec) {
+      Uploaded input(exec, cells);
+      const auto planes = upload(exec, column(cells, &Cell::channel2));
+      CHECK_ERROR(find_voxel_clusters(exec, input.cells), "have no channel2");
+      const auto clusters = find_voxel_clusters(exec, input.cells.set_channel2(planes), options);
+      CHECK_ERROR(find_clusters(exec, input.cells), "go to find_voxel_clusters");
+      check_agreement({download(exec, clusters.labels), download(exec, clusters.measurements),
+                       download(exec, clusters.time_offsets)},
+                      expected);
+      return download(exec, clusters.measurements);
+    });
+  }
+}
+
+TEST_CASE("a result that is refilled follows its input up and down in size") {
+  on_each_space([](auto exec) {
+    Clusters<decltype(exec)> clusters;
+    Workspace<decltype(exec)> workspace;
+    for (const auto& [count, side] :
+         {std::pair(900, 90), {3000, 200}, {500, 50}, {9000, 100}, {0, 1}, {2900, 200}}) {
+      const auto cells = sorted(random_cells(count, count, 1, side));
+      const Uploaded input(exec, cells);
+      find_clusters(exec, input.cells, clusters, {}, workspace);
+      check_agreement({download(exec, clusters.labels), download(exec, clusters.measurements)},
+                      flood_fill(cells, {}));
+    }
+  });
 }
 
 TEST_CASE("small modules beside a huge one are shared among threads", "[threads]") {
@@ -230,6 +196,9 @@ TEST_CASE("bad cells and options are refused by name") {
     options.duplicates = Duplicates::refuse;
     CHECK_ERROR(run(exec, {{0, 5, 5}, {0, 1, 1}, {0, 5, 5}, {0, 1, 1}}, options),
                 "cell 2 (module 0, channels 5 and 5");
+    options.periodic[0] = true;
+    CHECK_ERROR(run(exec, {}, options), "periodic are for dense arrays");
+    options.periodic[0] = false;
     options.time_window = -1;
     CHECK_ERROR(run(exec, {}, options), "time_window is -1");
     options.time_window = 1;

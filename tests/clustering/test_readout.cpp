@@ -31,7 +31,9 @@ TEST_CASE("digitization entries act on their own modules, as in ACTS") {
   CHECK(!on_cases("cell.csv", "indices.json").at(0).is_measured[1]);
   CHECK(on_cases("cell.csv", "gap.json").at(0).local[0] == -3.5);
   CHECK(on_cases("cell.csv", "variable.json").at(0).local[0] == -3.5);
-  CHECK_ERROR(on_cases("one_cell.csv", "big_pixel.json"), "uneven bins");
+  const auto wide = on_cases("one_cell.csv", "big_pixel.json").at(0);
+  CHECK(wide.local[0] == 3);
+  CHECK_NEAR(wide.variance[0], 1.0 / 3, 1e-16);
 }
 
 TEST_CASE("a cell must exceed its module's threshold, and variances go by the cluster's width") {

@@ -49,8 +49,7 @@ TEST_CASE("a column that could part or weigh cells is not passed over") {
   for (const std::string name : {"evtNo", "iframe", "asic", "zpos", "col"})
     CHECK_ERROR(modules_of(name + ",chip,x,y,tot\n0,0,5,5,1\n"), "or ignore=" + name);
   CHECK(modules_of(",x,y,tot\n0,5,5,1\n1,5,6,1\n") == 1);
-  CHECK_REFUSAL(on_case("voxels.csv"), "'z' is a third axis");
-  CHECK_REFUSAL(on_case("volume.npy"), "volumes and stacks are not clustered");
+
   io::Array<float> hits{{10, 3}, std::vector<float>(30)};
   std::iota(hits.values.begin(), hits.values.end(), 1.0F);
   io::write_npy(temporary_file("hits.npy"), hits);

@@ -72,6 +72,18 @@ TEST_CASE("clusters of images and components of graphs keep their digests", "[th
       digest.add(exec, clusters.labels, clusters.measurements);
     });
   }
+  for (const auto connectivity : {Connectivity::six, Connectivity::twenty_six}) {
+    const bool is_six = connectivity == Connectivity::six;
+    check_digest(is_six ? "clustering.volume6" : "clustering.volume26", [&](auto exec,
+                                                                            Digest& digest) {
+      ClusterOptions options;
+      options.connectivity = connectivity;
+      options.min_value = is_six ? 70 : 90;
+      options.periodic[0] = options.periodic[2] = is_six;
+      const auto clusters = find_volume_clusters(exec, upload(exec, pixels, 37, 47, 99), options);
+      digest.add(exec, clusters.labels, clusters.measurements);
+    });
+  }
   std::vector<int> row_map{0};
   for (int vertex = 0; vertex < 40000; ++vertex) row_map.push_back(row_map.back() + draws.below(2));
   const auto entries = draws.many<int>(row_map.back(), 0, 39999);

@@ -1,4 +1,4 @@
-// Cells, hits, measurements, and both formats of module geometry.
+// Cells, hits, measurements, both formats of module geometry, and placements.
 #include <quadriga/error.hpp>
 #include <quadriga/io/cells.hpp>
 
@@ -22,5 +22,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   attempt([&] { io::parse_hit_modules(text, "fuzz"); });
   attempt([&] { io::format_measurements(io::parse_measurements(text, "fuzz")); });
   attempt([&] { io::parse_geometry(text, "fuzz", cells); });
+  attempt([&] { io::parse_placements(text, "fuzz", cells, {}); });
   return 0;
 }

@@ -68,6 +68,9 @@ void check_is_part(const Space& exec, const mpi::ClustersPart<Space>& part,
              measurements = download(exec, part.measurements);
   CHECK(part.global_clusters == static_cast<std::int64_t>(all.size()));
   CHECK(gathered(measurements).size() == all.size());
+  if (whole.time_offsets.size() > 0 && part.time_offsets.size() > 0)
+    CHECK(download(exec, part.time_offsets)[0] ==
+          download(exec, whole.time_offsets).at(part.first_id));
   const auto first = all.begin() + std::min<std::size_t>(part.first_id, all.size());
   CHECK(same_bits(measurements,
                   {first, first + std::min<std::size_t>(measurements.size(), all.end() - first)}));
@@ -90,6 +93,8 @@ TEST_CASE("the parts of a clustering are the one-process result") {
   timed.time_window = 9;
   timed.duplicates = Duplicates::first;
   timed.min_size = 2;
+  timed.seed_value = 5;
+  timed.weighted_time = true;
   on_each_space([&](auto exec) {
     for (const Shares shares : all_shares) {
       for (const int count : {0, 2, 6000}) {

@@ -1,2 +1,2 @@
-target_sources(quadriga_mpi PRIVATE find_clusters.cpp)
+target_sources(quadriga_mpi PRIVATE find_clusters.cpp find_volume_clusters.cpp shared_clusters.cpp)
 quadriga_add_headers(quadriga_mpi PUBLIC)

@@ -1,9 +1,11 @@
 // Each rank owns a range of modules, so global ids are local ones plus an offset.
 #include <algorithm>
 #include <quadriga/detail/call.hpp>
-#include <quadriga/detail/mpi/digest.hpp>
+
 #include <quadriga/detail/mpi/transport.hpp>
 #include <quadriga/mpi/clustering.hpp>
+
+#include "settings.hpp"
 
 namespace quadriga::detail::clustering {
 
@@ -122,18 +124,11 @@ void return_labels(const Space& exec, Ranks& ranks, const Route& route, Span<con
       KOKKOS_LAMBDA(Index i) { labels[order[i]] = returned[i]; });
 }
 
-inline Settings settings_of(const CellArrays& cells, const ClusterOptions& options) {
-  const auto& [connectivity, time_window, duplicates, min_value, min_size, min_charge,
-               binary_weights, variance, aggregation] = options;  // the last changes no result
-  return Settings(cells.has_times, cells.has_geometry, cells.readout.extent[0], connectivity,
-                  time_window, duplicates, min_value, min_size, min_charge, binary_weights,
-                  variance);
-}
-
 /// Field by field, because the padding may differ.
 struct GeometryWords {
   Strided<const ModuleGeometry, 1> geometry;
   Strided<const ModuleReadout, 1> readout;
+  Strided<const ModuleBins, 1> bins;
 
   QUADRIGA_INLINE std::uint64_t operator[](std::int64_t i) const {
     const auto& [origin, pitch, centre, axis, is_measured] = geometry(i);
@@ -142,11 +137,21 @@ struct GeometryWords {
       for (const double value : values) word = mix(word, bit_cast<std::uint64_t>(value + 0.0));
     };
     add(origin), add(pitch), add(centre), add(axis[0]), add(axis[1]);
+    for (int k = 0; i < bins.extent[0] && k < 2; ++k)
+      word = mix(mix(word, bins(i).count[k]), bins(i).first_edge[k]);
     if (i >= readout.extent[0]) return word;
     const auto& [min_value, is_digital, widths, variance] = readout(i);
     const double scalars[] = {min_value, 1.0 * is_digital};
     add(scalars), add(widths), add(variance[0]), add(variance[1]);
     return word;
+  }
+};
+
+struct EdgeWords {
+  Strided<const double, 1> edges;
+
+  QUADRIGA_INLINE std::uint64_t operator[](std::int64_t i) const {
+    return bit_cast<std::uint64_t>(edges(i) + 0.0);
   }
 };
 
@@ -156,15 +161,22 @@ void find_part(const Space& exec, Ranks& ranks, const CellArrays& arrays,
                Workspace<Space>& workspace) {
   Scratch scratch(exec, workspace);
   check_lengths(arrays);
+  if (arrays.has_channel2)
+    fail(bad_argument, "clustering: across ranks, cells cannot have a channel2");
   require_apart(part.storage, arrays);
-  if (part.storage.supplied_for(part.measurements))
+  if (part.storage.supplied_for(part.measurements) || part.storage.supplied_for(part.time_offsets))
     fail(bad_argument, "clustering: across ranks, the measurements cannot be supplied");
+  const MapArrays& maps = arrays.maps;
   ranks.require_same("the options of find_clusters, or in having times or a geometry",
-                     settings_of(arrays, options).digest());
+                     Settings(settings_of(options).digest(), arrays.has_times, arrays.has_geometry,
+                              arrays.readout.extent[0], arrays.bins.extent[0], maps.has_pedestal,
+                              maps.has_noise, maps.has_mask)
+                         .digest());
   if (arrays.has_geometry)
-    ranks.require_same(
-        "the geometry",
-        digest_of(exec, GeometryWords{arrays.geometry, arrays.readout}, arrays.geometry.extent[0]));
+    ranks.require_same("the geometry",
+                       digest_of(exec, GeometryWords{arrays.geometry, arrays.readout, arrays.bins},
+                                 arrays.geometry.extent[0]) +
+                           digest_of(exec, EdgeWords{arrays.edges}, arrays.edges.extent[0]));
   const auto ranges = ranks.gather_all(measure_range(exec, arrays.module));
   const bool stay = are_separate(ranges);
 
@@ -176,8 +188,9 @@ void find_part(const Space& exec, Ranks& ranks, const CellArrays& arrays,
   cluster_cells(exec, own, local, options, true, workspace);
   part.storage.fit(exec, part.labels, "quadriga::mpi::clustering::labels", arrays.module.extent[0]);
 
-  const auto counts = ranks.gather_all(static_cast<std::int64_t>(local.measurements.extent(0)));
+  const auto counts = ranks.gather_all(std::int64_t{read_back(exec, local.count.data())});
   part.measurements = local.measurements;
+  part.time_offsets = local.time_offsets;
   part.global_clusters = Ranks::sum(counts, ranks.count());
   part.first_id = 0;
   for (int rank = 0; rank < ranks.count(); ++rank) {

@@ -4,7 +4,7 @@
 #pragma once
 
 #include <quadriga/backends/atomics.hpp>
-#include <quadriga/backends/pair.hpp>
+#include <quadriga/backends/math.hpp>
 #include <quadriga/detail/span.hpp>
 
 namespace quadriga::detail::clustering {
@@ -35,6 +35,9 @@ class WeightGrid {
   }
   QUADRIGA_INLINE double step() const { return power_of_two(exponent_); }
 
+  /// The grid on which a weight of 1 is taken.
+  QUADRIGA_INLINE static WeightGrid unit() { return WeightGrid(magnitude(1.0F)); }
+
   /// Squared weights have a coarser grid of their own.
   QUADRIGA_INLINE static double square_steps(double steps) {
     return to_integer(steps * steps * power_of_two(-square_shift));
@@ -53,119 +56,102 @@ class WeightGrid {
   int exponent_;
 };
 
-/// Sums of weights w times offsets (x, y) from a cell of the cluster.
-struct Moments {
-  double w = 0;
-  DoublePair linear = {};  ///< w x and w y.
-  DoublePair square = {};  ///< w x x and w y y.
-  double wxy = 0;
-  double ww = 0;
+QUADRIGA_INLINE double product(double a, double b) { return a * b; }
+QUADRIGA_INLINE Uint128 product(std::int64_t a, std::int64_t b) {
+  return static_cast<Uint128>(Int128{a} * b);
+}
 
-  /// Leaves out ww.
-  QUADRIGA_INLINE void add(double weight, DoublePair offset) {
-    const DoublePair weighted = twice(weight) * offset;
-    w += weight;
-    linear = linear + weighted;
-    square = square + weighted * offset;
-    wxy = fma(weighted[1], offset[0], wxy);
+/// Sums of weights w, and of their products with positions x, y, ... and with times.
+template <class T, int Rank>
+struct Sums {
+  static constexpr int w = 0, ww = 1, wt = 2, terms = 3 + Rank + Rank * (Rank + 1) / 2;
+  QUADRIGA_INLINE static constexpr int wx(int axis) { return 3 + axis; }
+  /// For a <= b.
+  QUADRIGA_INLINE static constexpr int wxy(int a, int b) {
+    return 3 + Rank + (a == b ? a : Rank + a + b - 1);
   }
-};
 
-/// Moments in steps of a WeightGrid, for clusters of any size.
-struct WideMoments {
-  static constexpr int terms = 7;
-  Uint128 sums[terms] = {};  // in the order of Moments, as two's complement
+  T term[terms] = {};
 
-  QUADRIGA_INLINE void add(double steps, std::int64_t x, std::int64_t y) {
-    const auto weight = static_cast<std::int64_t>(steps);
-    const std::int64_t factors[] = {1, x, y, x * x, y * y, x * y};
+  QUADRIGA_INLINE T& operator[](int k) { return term[k]; }
+  QUADRIGA_INLINE T operator[](int k) const { return term[k]; }
+
+  /// Leaves out ww and wt.
+  template <class Number>
+  QUADRIGA_INLINE void add(Number weight, const Number (&x)[Rank]) {
+    term[w] += weight;
     QUADRIGA_UNROLL
-    for (int k = 0; k < terms - 1; ++k)
-      sums[k] += static_cast<Uint128>(Int128{weight} * factors[k]);
-    sums[terms - 1] +=
-        static_cast<Uint128>(static_cast<std::int64_t>(WeightGrid::square_steps(steps)));
-  }
-
-  QUADRIGA_INLINE Moments rounded(WeightGrid grid) const {
-    const double step = grid.step();
-    return {term(0) * step, DoublePair{term(1), term(2)} * twice(step),
-            DoublePair{term(3), term(4)} * twice(step), term(5) * step,
-            term(6) * grid.square_step()};
-  }
-
- private:
-  QUADRIGA_INLINE double term(int k) const {
-    const bool is_negative = sums[k] >> 127 != 0;
-    const Uint128 size = is_negative ? -sums[k] : sums[k];
-    const double value = fma(static_cast<double>(static_cast<std::uint64_t>(size >> 64)), 0x1p64,
-                             static_cast<double>(static_cast<std::uint64_t>(size)));
-    return is_negative ? -value : value;
-  }
-};
-
-/// WideMoments that many threads add to, with 64-bit atomics and a carry.
-struct SharedMoments {
-  std::uint64_t low[WideMoments::terms] = {};
-  std::uint64_t high[WideMoments::terms] = {};
-
-  template <class Space>
-  QUADRIGA_INLINE void add(const WideMoments& part) {
-    QUADRIGA_UNROLL
-    for (int k = 0; k < WideMoments::terms; ++k) {
-      const auto lower = static_cast<std::uint64_t>(part.sums[k]);
-      auto upper = static_cast<std::uint64_t>(part.sums[k] >> 64);
-      if (lower != 0) upper += Atomic<Space>::add(&low[k], lower) + lower < lower;
-      if (upper != 0) Atomic<Space>::add(&high[k], upper);
+    for (int b = 0; b < Rank; ++b) {
+      term[wx(b)] += product(weight, x[b]);
+      QUADRIGA_UNROLL
+      for (int a = 0; a <= b; ++a) term[wxy(a, b)] += product(weight, x[a] * x[b]);
     }
   }
 
-  QUADRIGA_INLINE WideMoments total() const {
-    WideMoments moments;
+  /// As if `shift` had been added to every position.
+  QUADRIGA_INLINE void move(const std::int64_t (&shift)[Rank]) {
     QUADRIGA_UNROLL
-    for (int k = 0; k < WideMoments::terms; ++k) moments.sums[k] = Uint128{high[k]} << 64 | low[k];
-    return moments;
+    for (int b = 0; b < Rank; ++b) {
+      const T unmoved = term[wx(b)];
+      term[wx(b)] += term[w] * shift[b];
+      QUADRIGA_UNROLL
+      for (int a = 0; a <= b; ++a) term[wxy(a, b)] += term[wx(a)] * shift[b] + unmoved * shift[a];
+    }
   }
 };
 
-/// What must be known of a cluster before its moments are taken. Its first row is its root's.
-struct Outline {
-  std::uint64_t heaviest = 0;  ///< The largest magnitude, above the complement of its first cell.
-  std::int64_t time = INT64_MAX;
-  std::uint32_t first_column = UINT32_MAX;
-  std::uint32_t last_column = 0;
-  std::uint32_t last_row = 0;
-  Index size = 0;
-  Index has_negative = 0;
+template <int Rank>
+using Moments = Sums<double, Rank>;
 
-  QUADRIGA_INLINE WeightGrid grid() const {
-    return WeightGrid(static_cast<std::uint32_t>(heaviest >> 32));
-  }
-  QUADRIGA_INLINE bool may_weigh_nothing() const { return has_negative || heaviest >> 32 == 0; }
+/// In steps of a WeightGrid, as two's complement. Sums about a distant origin may wrap around: they
+/// are right again once moved to the cluster.
+template <int Rank>
+using WideSums = Sums<Uint128, Rank>;
 
-  /// The cell that offsets count from. Taking the heaviest bounds the cancellation in the variance
-  /// of a large cluster; a small one has nothing to lose.
-  QUADRIGA_INLINE Index pivot(Index root) const {
-    return size <= small_cluster ? root : static_cast<Index>(~static_cast<std::uint32_t>(heaviest));
-  }
+QUADRIGA_INLINE double to_double(Uint128 sum) {
+  const bool is_negative = sum >> 127 != 0;
+  const Uint128 size = is_negative ? -sum : sum;
+  const double value = fma(static_cast<double>(static_cast<std::uint64_t>(size >> 64)), 0x1p64,
+                           static_cast<double>(static_cast<std::uint64_t>(size)));
+  return is_negative ? -value : value;
+}
 
+template <int Rank>
+QUADRIGA_INLINE Moments<Rank> rounded(const WideSums<Rank>& sums, WeightGrid grid) {
+  Moments<Rank> moments;
+  QUADRIGA_UNROLL
+  for (int k = 0; k < sums.terms; ++k)
+    moments[k] = to_double(sums[k]) * (k == sums.ww ? grid.square_step() : grid.step());
+  return moments;
+}
+
+/// WideSums that many threads add to, with 64-bit atomics and a carry.
+template <int Rank>
+struct SharedSums {
+  static constexpr int terms = WideSums<Rank>::terms;
+  std::uint64_t low[terms] = {};
+  std::uint64_t high[terms] = {};
+
+  /// No addition waits for the answer to another, except its carry.
   template <class Space>
-  QUADRIGA_INLINE void add(const Outline& part) {
-    using Shared = Atomic<Space>;
-    Shared::add(&size, part.size);
-    Shared::raise(&heaviest, part.heaviest);
-    Shared::lower(&time, part.time);
-    Shared::lower(&first_column, part.first_column);
-    Shared::raise(&last_column, part.last_column);
-    Shared::raise(&last_row, part.last_row);
-    if (part.has_negative) Shared::store(&has_negative, 1);
+  QUADRIGA_INLINE void add(const WideSums<Rank>& part) {
+    std::uint64_t found[terms] = {};
+    QUADRIGA_UNROLL
+    for (int k = 0; k < terms; ++k) {
+      if (const auto lower = static_cast<std::uint64_t>(part[k]))
+        found[k] = Atomic<Space>::add(&low[k], lower);
+    }
+    QUADRIGA_UNROLL
+    for (int k = 0; k < terms; ++k) {
+      if (const auto upper = static_cast<std::uint64_t>((part[k] + found[k]) >> 64))
+        Atomic<Space>::add(&high[k], upper);
+    }
   }
-};
 
-/// Where the cells of a cluster that is too large to gather add themselves up.
-struct Crowd {
-  Outline outline;
-  SharedMoments weighted;
-  SharedMoments unweighted;  ///< Filled only if it may be needed.
+  QUADRIGA_INLINE void add_to(WideSums<Rank>& total) const {
+    QUADRIGA_UNROLL
+    for (int k = 0; k < terms; ++k) total[k] += Uint128{high[k]} << 64 | low[k];
+  }
 };
 
 }  // namespace quadriga::detail::clustering

@@ -1,5 +1,5 @@
 // What is derived from finished clusters on request: lists of members, and spacepoints.
-#include <quadriga/clustering.hpp>
+#include <quadriga/clustering/products.hpp>
 #include <quadriga/detail/bit_set.hpp>
 #include <quadriga/detail/call.hpp>
 #include <quadriga/detail/first_fault.hpp>
@@ -11,6 +11,9 @@ template <class Space>
 void list_members(const Space& exec, Span<const Index> labels, ClusterMembers<Space>& members,
                   Workspace<Space>& workspace) {
   const Call call(exec, "quadriga::clustering::members");
+  if (labels.size >= max_index)
+    fail(past_limit, "list_members: ", labels.size, " labels are more than the limit of ",
+         max_index - 1);
   members.storage.require_apart_from("the labels", labels);
   Scratch scratch(exec, workspace);
   const BitSet labelled = select(

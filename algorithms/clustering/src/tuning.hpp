@@ -13,12 +13,35 @@ struct Tuning {
   static constexpr int strip_grain = cpu_or_gpu(P, 1024, 0);
   /// Without such strips: the threads that add to the sums of crowds, at which they queue.
   static constexpr int scatter_threads = cpu_or_gpu(P, 0, 1 << 17);
-  /// Whether single cells are measured by a copy of the code. A warp would run both copies.
-  static constexpr bool has_single_cell_path = cpu_or_gpu(P, true, false);
-  /// The threads that share 64 pixels of an image, to store side by side.
-  static constexpr int segment_lanes = cpu_or_gpu(P, 1, 16);
-  /// Pixels of one byte are read eight at a time from addresses that are multiples of this.
-  static constexpr int word_alignment = cpu_or_gpu(P, 1, 8);
+  /// In a shared patch, one thread walks a list of up to so many cells of a cluster.
+  static constexpr int longest_list = cpu_or_gpu(P, 4095, 63);
+  /// Whether to measure into the rows that a warm result has, before the host knows how many it
+  /// needs.
+  static constexpr bool measures_before_waiting = cpu_or_gpu(P, false, true);
+  /// The cells that one thread surveys or packs for the sort, and the hits that look back in time
+  /// together.
+  static constexpr int survey_block = cpu_or_gpu(P, 512, 1);
+  static constexpr int hit_block = cpu_or_gpu(P, 16, 1);
+
+  /// With more hits than these in a time window, a sort by address finds the neighbours sooner.
+  static constexpr int mean_window = cpu_or_gpu(P, 512, 512);
+  static constexpr int longest_window = cpu_or_gpu(P, 1 << 20, 1 << 13);
+
+  /// The least of a dense array's words that a thread links by itself; 0 for a thread for each
+  /// word.
+  static constexpr int band_grain = cpu_or_gpu(P, 512, 0);
+  /// The threads that share a word's 64 labels, to store side by side.
+  static constexpr int word_lanes = cpu_or_gpu(P, 1, 16);
+  /// Whether tests of pixels become bytes first, which vectorises, and bits only then.
+  static constexpr bool tests_into_bytes = cpu_or_gpu(P, true, false);
+  /// The lines that a thread marks together where they, and not a line's pixels, are adjacent.
+  static constexpr int transposed_lines = cpu_or_gpu(P, 64, 1);
+  /// A thread sums a tile of this many words and rows, for so many large clusters at a time. Its
+  /// sums must fit 63 bits.
+  static constexpr int tile_words = cpu_or_gpu(P, 4, 1);
+  static constexpr int tile_rows = cpu_or_gpu(P, 16, 8);
+  static constexpr int tile_clusters = cpu_or_gpu(P, 16, 4);
+
   static constexpr int edges_per_thread = cpu_or_gpu(P, 4096, 4);
 };
 

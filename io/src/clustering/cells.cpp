@@ -16,6 +16,7 @@ using quadriga::detail::fail;
 
 const ColumnNames channel0_names{"channel0", "ch0", "x", "col", "column"};
 const ColumnNames channel1_names{"channel1", "ch1", "y", "row"};
+const ColumnNames channel2_names{"channel2", "ch2", "z", "iz", "zindex"};
 const ColumnNames module_names{"module", "moduleid", "chip", "chipid"};
 const ColumnNames value_names{"value", "tot", "charge", "adc", "activation"};
 const ColumnNames time_names{"time", "timestamp", "t", "toa"};
@@ -28,6 +29,7 @@ struct CellColumns {
   std::optional<int> module, hit, value, time, event, frame;
   std::vector<int> trackml_id;  ///< Volume, layer and module, in place of `module`.
   bool has_global_ids = false;  ///< So that a column of layers adds nothing.
+  std::optional<int> channel2 = {};
 };
 
 /// Without a header, only the layouts of traccc and of Timepix lists are known.
@@ -48,7 +50,8 @@ CellColumns by_position(TableReader& table, const std::string& name) {
           table.find(event_names),
           table.find(frame_names),
           {},
-          true};
+          true,
+          table.find(channel2_names)};
 }
 
 CellColumns by_name(TableReader& table) {
@@ -69,6 +72,8 @@ CellColumns by_name(TableReader& table) {
   columns.time = table.find(time_names);
   columns.event = table.find(event_names);
   columns.frame = table.find(frame_names);
+  columns.channel2 = table.find(channel2_names);
+
   return columns;
 }
 
@@ -95,8 +100,8 @@ void require_nothing_missed(const TableReader& table, const CellColumns& columns
       fail(name, ": the column ", quote(label), cause, "; say --columns ", role, "=", label,
            " or ignore=", label);
     };
-    if (is_among(label, third_axis))
-      refuse(" is a third axis, and volumes are clustered only as separate frames", "frame");
+    if (is_among(label, third_axis) && !table.is_chosen(channel2_names))
+      refuse(" could be a third axis", "channel2");
     if (contains(label, moments) ||
         (columns.module && !columns.has_global_ids && contains(label, places)))
       refuse(" seems to keep cells apart", columns.event ? "frame" : "event");
@@ -201,6 +206,7 @@ CellTable parse_cells(std::string_view text, const std::string& name, const HitM
     cells.module.push_back(static_cast<std::uint32_t>(runs.size() - 1));
     cells.channel0.push_back(get_channel(table, columns.channel0));
     cells.channel1.push_back(get_channel(table, columns.channel1));
+    if (columns.channel2) cells.channel2.push_back(get_channel(table, *columns.channel2));
     const double value = columns.value ? table.get<double>(*columns.value) : 1;
     if (!(std::fabs(value) <= std::numeric_limits<float>::max()))
       table.fail("the value " + quote(table.text(*columns.value)) + " is not a finite float");

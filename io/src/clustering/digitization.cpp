@@ -1,5 +1,6 @@
 #include "digitization.hpp"
 
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -15,9 +16,29 @@ struct Digitizer {
   ModuleGeometry geometry{{0, 0}, {0, 0}};
   ModuleReadout readout;
   std::int64_t bins[2] = {1, 1};
+  ModuleBins uneven;
 };
 
-void read_bins(const json& axes, const std::string& place, Digitizer& result) {
+/// Appends them to `edges`. The pitch becomes their mean.
+void read_edges(const json& data, std::size_t axis, const std::string& place, Digitizer& result,
+                std::vector<double>& edges) {
+  const std::vector<double> own = data.at(data.contains("edges") ? "edges" : "boundaries");
+  if (data.contains("boundaries") && data.at("boundaries") != own)
+    fail(place, ": an axis has edges and boundaries that differ");
+  if (own.size() < 2 ||
+      std::adjacent_find(own.begin(), own.end(), std::greater_equal()) != own.end())
+    fail(place, ": the boundaries of an axis must be two or more, and rise");
+  result.bins[axis] = result.uneven.count[axis] = static_cast<std::uint32_t>(own.size() - 1);
+  if (data.contains("bins") && data.at("bins") != result.bins[axis])
+    fail(place, ": an axis has ", data.at("bins"), " bins but ", own.size(), " boundaries");
+  result.uneven.first_edge[axis] = static_cast<std::uint32_t>(edges.size());
+  result.geometry.origin[axis] = own.front();
+  result.geometry.pitch[axis] = (own.back() - own.front()) / result.uneven.count[axis];
+  edges.insert(edges.end(), own.begin(), own.end());
+}
+
+void read_bins(const json& axes, const std::string& place, Digitizer& result,
+               std::vector<double>& edges) {
   if (!axes.is_array() || axes.empty() || axes.size() > 2)
     fail(place, ": binningdata must list one or two axes");
   for (std::size_t i = 0; i < axes.size(); ++i) {
@@ -26,10 +47,15 @@ void read_bins(const json& axes, const std::string& place, Digitizer& result) {
     const std::size_t axis = direction == "binY" || direction == "AxisY"   ? 1
                              : direction == "binX" || direction == "AxisX" ? 0
                                                                            : i;
-    if (data.value("type", "equidistant") != "equidistant" || data.contains("subdata"))
+    const std::string type = data.value("type", "equidistant");
+    if ((type != "equidistant" && type != "arbitrary") || data.contains("subdata"))
       fail(place,
-           ": these cells' modules have uneven bins, and only equidistant ones are measured; "
-           "without --geometry, centres are in channels");
+           ": bins must be equidistant or arbitrary, and without subdata; list all their "
+           "boundaries");
+    if (type == "arbitrary") {
+      read_edges(data, axis, place, result, edges);
+      continue;
+    }
     const double low = data.at("min"), high = data.at("max"), bins = data.at("bins");
     if (!(bins >= 1 && bins <= 0x1p31 && bins == std::floor(bins) && low < high))
       fail(place, ": an axis needs a whole, positive number of bins, and min below max");
@@ -46,11 +72,11 @@ int read_axis(const json& index, const std::string& place) {
   fail(place, ": an index must be 0 or 1, for local0 or local1");
 }
 
-/// An axis that the list leaves out has the variance of one cell.
+/// An axis that the list leaves out has the variance of one cell, if all its cells have the same.
 void read_variances(const json& list, const std::string& place, Digitizer& result) {
   ModuleReadout& readout = result.readout;
   for (int axis = 0; axis < 2; ++axis) {
-    readout.widths[axis] = 1;
+    readout.widths[axis] = result.uneven.count[axis] == 0 ? 1 : 0;
     readout.variance[axis][0] = result.geometry.pitch[axis] * result.geometry.pitch[axis] / 12;
   }
   for (const json& entry : list) {
@@ -63,9 +89,10 @@ void read_variances(const json& list, const std::string& place, Digitizer& resul
   }
 }
 
-Digitizer read_digitizer(const json& geometric, const std::string& place) {
+Digitizer read_digitizer(const json& geometric, const std::string& place,
+                         std::vector<double>& edges) {
   Digitizer result;
-  read_bins(geometric.at("segmentation").at("binningdata"), place, result);
+  read_bins(geometric.at("segmentation").at("binningdata"), place, result, edges);
   bool* const is_measured = result.geometry.is_measured;
   for (int axis = 0; axis < 2; ++axis)
     is_measured[axis] = !geometric.contains("indices") && result.bins[axis] > 1;
@@ -106,7 +133,8 @@ std::optional<std::size_t> find_entry(const Hierarchy& hierarchy, std::uint64_t 
 
 /// Entries that no cell uses may hold anything.
 std::vector<Digitizer> read_digitizers(std::string_view text, const std::string& name,
-                                       const std::vector<std::uint64_t>& ids) {
+                                       const std::vector<std::uint64_t>& ids,
+                                       std::vector<double>& edges) {
   std::string place = name;
   try {
     const json document = json::parse(text, [&](int depth, json::parse_event_t, json&) {
@@ -124,7 +152,7 @@ std::vector<Digitizer> read_digitizers(std::string_view text, const std::string&
       if (!index) fail_on_missing_module(name, id);
       if (used.count(*index) == 0) {
         place = name + ": entry " + std::to_string(*index);
-        used[*index] = read_digitizer(entries.at(*index).at("value").at("geometric"), place);
+        used[*index] = read_digitizer(entries.at(*index).at("value").at("geometric"), place, edges);
       }
       digitizers.push_back(used[*index]);
     }
@@ -140,7 +168,9 @@ std::vector<Digitizer> read_digitizers(std::string_view text, const std::string&
 
 GeometryTable parse_digitization(std::string_view text, const std::string& name,
                                  const CellTable& cells) {
-  const std::vector<Digitizer> digitizers = read_digitizers(text, name, cells.geometry_ids);
+  GeometryTable table;
+  const std::vector<Digitizer> digitizers =
+      read_digitizers(text, name, cells.geometry_ids, table.edges);
   for (std::size_t i = 0; i < cells.module.size(); ++i) {
     const std::int64_t* bins = digitizers[cells.module[i]].bins;
     if (cells.channel0[i] >= bins[0] || cells.channel1[i] >= bins[1]) {
@@ -148,10 +178,10 @@ GeometryTable parse_digitization(std::string_view text, const std::string& name,
            " bins, but cell ", i, " is at (", cells.channel0[i], ", ", cells.channel1[i], ")");
     }
   }
-  GeometryTable table;
   for (const Digitizer& digitizer : digitizers) {
     table.modules.push_back(digitizer.geometry);
     table.readouts.push_back(digitizer.readout);
+    if (!table.edges.empty()) table.bins.push_back(digitizer.uneven);
   }
   return table;
 }

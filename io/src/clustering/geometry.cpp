@@ -29,11 +29,7 @@ GeometryTable parse_detector_table(std::string_view text, const std::string& nam
   }
   const auto columns = table.select(wanted);
   const auto shift_column = table.find({"shiftu"});
-  const auto finite = [&](int column) {
-    const auto value = table.get<double>(column);
-    if (!std::isfinite(value)) table.fail(detail::quote(table.text(column)) + " is not finite");
-    return value;
-  };
+  const auto finite = [&](int column) { return detail::get_finite(table, column); };
 
   std::unordered_map<std::uint64_t, ModuleGeometry> modules;
   while (table.next_row()) {

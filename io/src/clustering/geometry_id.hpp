@@ -1,10 +1,13 @@
-// The bit fields of ACTS' GeometryIdentifier.
+// What the tables of modules share, first of all the bit fields of ACTS' GeometryIdentifier.
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <quadriga/error.hpp>
 #include <quadriga/io/table.hpp>
+
+#include "text.hpp"
 
 namespace quadriga::io::detail {
 
@@ -29,6 +32,12 @@ inline constexpr std::array<IdField, 6> id_fields{{{"volume", 56, 8},
 [[noreturn]] inline void fail_on_missing_module(const std::string& name, std::uint64_t id) {
   quadriga::detail::fail(name, ": has no geometry for module ", id, " (volume ",
                          id_fields[0].of(id), ", layer ", id_fields[2].of(id), ")");
+}
+
+inline double get_finite(TableReader& table, int column) {
+  const auto value = table.get<double>(column);
+  if (!std::isfinite(value)) table.fail(quote(table.text(column)) + " is not finite");
+  return value;
 }
 
 inline std::vector<ColumnNames> trackml_id_columns() {

@@ -7,12 +7,16 @@
 
 namespace quadriga {
 
-/// Which cells of a module are neighbours.
+/// Which cells of a module are neighbours. With three axes, eight means 26 and four means 6; with
+/// two, six means 4 and the larger ones 8.
 enum class Connectivity {
   eight,           ///< Those that share an edge or a corner.
   four,            ///< Those that share an edge.
-  along_channel0,  ///< Those that differ by one in channel0 and agree in channel1.
-  along_channel1,  ///< The converse.
+  along_channel0,  ///< Those that differ by one in channel0 and agree in the others.
+  along_channel1,  ///< Likewise.
+  six,             ///< Voxels that share a face.
+  eighteen,        ///< A face or an edge.
+  twenty_six,      ///< A face, an edge or a corner.
 };
 
 /// What becomes of cells with equal module and channels (and time, if there is a time window).
@@ -42,7 +46,16 @@ struct ClusterOptions {
   double min_charge = -std::numeric_limits<double>::infinity();  ///< Likewise, by charge.
   bool binary_weights = false;  ///< Every cell weighs the same in the centre and the covariance.
   VarianceModel variance = VarianceModel::spread;
-  Aggregation aggregation = Aggregation::automatic;
+  Aggregation aggregation = Aggregation::automatic;  ///< For cells.
+  /// Clusters in which no cell has at least this value are dropped.
+  float seed_value = -std::numeric_limits<float>::infinity();
+  /// As min_value and seed_value, and with them, in units of the pixel's noise; 0 for none.
+  float min_significance = 0;
+  float seed_significance = 0;
+  bool weighted_time = false;  ///< Also fills `time_offsets`, for cells with times.
+  bool labels_only = false;    ///< Leaves the measurements empty.
+  bool equal_values = false;  ///< In a dense array: neighbours link only if their values are equal.
+  bool periodic[3] = {};      ///< In a dense array, by channel axis: the two ends are neighbours.
 };
 
 /// Where the cells of a module are. Arrays of two are indexed by channel axis.
@@ -55,6 +68,13 @@ struct ModuleGeometry {
   double axis[2][3] = {{1, 0, 0}, {0, 1, 0}};
   /// False for the long axis of a strip module, which then gives no spacepoints.
   bool is_measured[2] = {true, true};
+};
+
+/// The uneven bins of a module. Arrays of two are indexed by channel axis.
+struct ModuleBins {
+  std::uint32_t count[2] = {0, 0};  ///< 0 if the axis has the even bins of its ModuleGeometry.
+  /// Channel c lies between edges(first_edge + c) and the edge after it, in the local frame.
+  std::uint32_t first_edge[2] = {0, 0};
 };
 
 /// How a module is read out, as ACTS' digitization describes it.
@@ -82,6 +102,20 @@ struct alignas(16) Measurement {
   double variance[2];
   double covariance;
   double charge;  ///< The sum of the values.
+};
+
+/// One cluster of a volume, in voxels. Arrays of three are indexed by channel axis: column, row and
+/// plane, which is the reverse of a View's order.
+struct alignas(16) VolumeMeasurement {
+  std::int64_t module;  ///< 0 in a dense volume.
+  std::int64_t size;
+  std::int64_t time;
+  std::uint32_t min_channel[3];
+  std::uint32_t max_channel[3];
+  double centre[3];
+  double variance[3];
+  double covariance[3];  ///< Of the axes 0 and 1, 0 and 2, and 1 and 2.
+  double charge;
 };
 
 /// The label of a cell that is in no cluster.

@@ -91,6 +91,7 @@ struct ArrayRef {
   }
 
   /// Returns visitor(the array as that of the types which it holds, or else as the last).
+  QUADRIGA_CALLS_EITHER_SIDE
   template <class T, class... Others, class Visitor>
   QUADRIGA_INLINE auto visit(const Visitor& visitor) const {
     if constexpr (sizeof...(Others) > 0) {

@@ -19,7 +19,7 @@ KeyValues<Key> take_key_values(Scratch<Space>& scratch, std::int64_t count) {
 
 /// Sorts `pairs` stably by bits [first_bit, end_bit) of their 32- or 64-bit unsigned keys. Passes
 /// alternate with `spare`, of the same length: on return `pairs` names the sorted arrays and
-/// `spare` the others. Does not block.
+/// `spare` the others. The values may be empty. Does not block.
 template <class Space, class Key>
 void sort_pairs(const Space& exec, KeyValues<Key>& pairs, KeyValues<Key>& spare, int first_bit,
                 int end_bit, Workspace<Space>& workspace);

@@ -32,6 +32,7 @@ struct CellTable : CellTimes {
   std::vector<std::uint64_t> events, frames;  ///< Likewise; empty without such a column.
   std::vector<std::uint32_t> module, channel0, channel1;
   std::vector<float> value;
+  std::vector<std::uint32_t> channel2 = {};  ///< Empty without such a column.
 };
 
 /// The geometry id of each hit id.
@@ -51,12 +52,20 @@ struct GeometryTable {
   std::vector<ModuleGeometry> modules;  ///< One for each geometry id of the cells.
   bool is_placed = false;               ///< Whether the file says where in space the modules are.
   std::vector<ModuleReadout> readouts = {};  ///< Likewise, or none.
+  std::vector<ModuleBins> bins = {};         ///< Likewise; none if all bins are even.
+  std::vector<double> edges = {};
 };
 
 /// Looks up the modules of `cells` in an ACTS digitization JSON or a TrackML detector table. The
 /// latter leaves out TrackML's Lorentz shifts, which are added unless told otherwise.
 GeometryTable parse_geometry(std::string_view text, const std::string& name, const CellTable& cells,
                              bool add_trackml_shifts = true, Columns* columns = nullptr);
+
+/// Places the modules of `cells` by a table of their centres and axes. Their bins are those of
+/// `geometry`, or without one the table's own pitches.
+GeometryTable parse_placements(std::string_view text, const std::string& name,
+                               const CellTable& cells, const std::optional<GeometryTable>& geometry,
+                               Columns* columns = nullptr);
 
 /// A row of the measurement CSV of ACTS and traccc, without the angles, which clustering does not
 /// measure.

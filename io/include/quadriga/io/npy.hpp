@@ -32,6 +32,8 @@ namespace detail {
 struct NpyView {
   std::vector<std::int64_t> shape;
   bool is_fortran_order;
+  std::string type;  ///< As NumPy spells it, without the byte order: "u1", "f8".
+
   std::function<double(std::size_t)> value;  ///< Counted in the order of the file.
 };
 

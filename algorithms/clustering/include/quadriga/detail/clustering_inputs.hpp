@@ -1,10 +1,26 @@
-// Cells as the compiled kernels take them.
+// Cells and pixels as the compiled kernels take them.
 #pragma once
 
 #include <quadriga/clustering_types.hpp>
 #include <quadriga/result.hpp>
 
 namespace quadriga::detail {
+
+/// Each is (modules or planes, rows, columns), where one module stands for all.
+struct MapArrays {
+  ArrayRef<3> pedestal, noise, mask;
+  bool has_pedestal = false;
+  bool has_noise = false;
+  bool has_mask = false;
+
+  QUADRIGA_INLINE bool has_any() const { return has_pedestal || has_noise || has_mask; }
+};
+
+/// An image, a stack of frames or a volume, as (planes, rows, columns).
+struct PixelArrays {
+  ArrayRef<3> pixels;
+  MapArrays maps = {};
+};
 
 /// Arrays that the caller did not give have no data.
 struct CellArrays {
@@ -15,13 +31,19 @@ struct CellArrays {
   bool has_times = false;
   bool has_geometry = false;
   Strided<const ModuleReadout, 1> readout = {};
+  Strided<const ModuleBins, 1> bins = {};
+  Strided<const double, 1> edges = {};
+  Strided<const std::uint32_t, 1> channel2 = {};
+  bool has_channel2 = false;
+  MapArrays maps = {};
 
   QUADRIGA_INLINE bool has_readout() const { return readout.extent[0] > 0; }
+  QUADRIGA_INLINE bool has_bins() const { return bins.extent[0] > 0; }
 };
 
 inline void require_apart(const ResultStorage& result, const CellArrays& cells) {
   result.require_apart_from("the cells", cells.module, cells.channel0, cells.channel1, cells.value,
-                            cells.time);
+                            cells.time, cells.channel2);
 }
 
 /// Reads integers as unsigned ones of the same width; negative values turn up as too large.

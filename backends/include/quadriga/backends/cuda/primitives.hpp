@@ -12,7 +12,7 @@ template <>
 struct VendorPrimitives<Kokkos::Cuda> {
   static constexpr bool available = true;
 
-  /// Returns whether the result is in the spare arrays.
+  /// Returns whether the result is in the spare arrays. `values` may be null.
   template <class Key, class Lender>
   static bool sort_pairs(const Kokkos::Cuda& exec, Key* keys, Key* spare_keys, std::int32_t* values,
                          std::int32_t* spare_values, int count, int first_bit, int end_bit,
@@ -20,6 +20,9 @@ struct VendorPrimitives<Kokkos::Cuda> {
     cub::DoubleBuffer<Key> key_buffers(keys, spare_keys);
     cub::DoubleBuffer<std::int32_t> value_buffers(values, spare_values);
     size_then_run(lender, [&](void* scratch, std::size_t& bytes) {
+      if (!values)
+        return cub::DeviceRadixSort::SortKeys(scratch, bytes, key_buffers, count, first_bit,
+                                              end_bit, exec.cuda_stream());
       return cub::DeviceRadixSort::SortPairs(scratch, bytes, key_buffers, value_buffers, count,
                                              first_bit, end_bit, exec.cuda_stream());
     });

@@ -20,9 +20,25 @@ struct BasicClustersPart {
   std::int64_t bytes_sent = 0;
 
   detail::ResultStorage storage;
+  ResultView<double*, Memory> time_offsets;  ///< As in Clusters, for the rows of `measurements`.
 };
 template <class Space>
 using ClustersPart = BasicClustersPart<typename Space::memory_space>;
+
+/// One rank's part of the clusters of a volume, numbered and placed as one process does for all of
+/// it.
+template <class Memory>
+struct BasicVolumeClustersPart {
+  ResultView<std::int32_t***, Memory> labels;  ///< Of this rank's slab.
+  /// Of the whole clusters whose first voxel is in it. Row k has the label first_id + k.
+  ResultView<VolumeMeasurement*, Memory> measurements;
+  std::int64_t first_id = 0;
+  std::int64_t global_clusters = 0;
+  std::int64_t bytes_sent = 0;  ///< As in ClustersPart.
+  detail::ResultStorage storage;
+};
+template <class Space>
+using VolumeClustersPart = BasicVolumeClustersPart<typename Space::memory_space>;
 
 }  // namespace quadriga::mpi
 
@@ -31,7 +47,11 @@ template <class Space>
 void cluster_across(const Space& exec, const mpi::Communicator& communicator,
                     const CellArrays& cells, mpi::ClustersPart<Space>& part,
                     const ClusterOptions& options, Workspace<Space>& workspace);
-}
+template <class Space>
+void cluster_slabs(const Space& exec, const mpi::Communicator& communicator,
+                   const PixelArrays& slab, mpi::VolumeClustersPart<Space>& part,
+                   const ClusterOptions& options, Workspace<Space>& workspace);
+}  // namespace quadriga::detail
 
 namespace quadriga::mpi {
 
@@ -49,6 +69,25 @@ ClustersPart<Space> find_clusters(const Space& exec, const Communicator& communi
                                   const Cells<Maker>& cells, const ClusterOptions& options = {}) {
   return detail::in_one_call<ClustersPart<Space>>(exec, [&](auto& part, auto& workspace) {
     mpi::find_clusters(exec, communicator, cells, part, options, workspace);
+  });
+}
+
+/// Clusters the volume whose planes the ranks hold in their order, each a (depth, height, width)
+/// View. A rank may have none. Maps with three axes are the slab's own.
+template <class Space, class Voxels>
+void find_volume_clusters(const Space& exec, const Communicator& communicator, const Voxels& slab,
+                          VolumeClustersPart<Space>& part, const ClusterOptions& options,
+                          Workspace<Space>& workspace) {
+  detail::cluster_slabs(exec, communicator, detail::pixels_of<Space, 3>(slab), part, options,
+                        workspace);
+}
+
+template <class Space, class Voxels>
+VolumeClustersPart<Space> find_volume_clusters(const Space& exec, const Communicator& communicator,
+                                               const Voxels& slab,
+                                               const ClusterOptions& options = {}) {
+  return detail::in_one_call<VolumeClustersPart<Space>>(exec, [&](auto& part, auto& workspace) {
+    mpi::find_volume_clusters(exec, communicator, slab, part, options, workspace);
   });
 }
 
