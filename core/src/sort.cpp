@@ -23,6 +23,9 @@ QUADRIGA_INLINE void scatter_by_digit(KeyValues<Key> from, KeyValues<Key> to, st
   for (auto i = begin; i < end; ++i) {
     const Key key = from.keys[i];
     const Index place = places[key >> shift & mask]++;
+    // A store that misses the cache holds up all after it, so each digit asks for its next line
+    // early.
+    prefetch(to.keys.data + min<std::int64_t>(place + 64 / sizeof(Key), to.keys.size));
     to.keys[place] = key;
     if (from.values.size > 0) to.values[place] = from.values[i];
   }

@@ -29,7 +29,7 @@ double count(const std::string& arguments) {
 TEST_CASE("an array of three axes is a volume, or with --frames a stack") {
   CHECK(count(case_file("clustering/volume.npy")) == 2);
   CHECK(count(case_file("clustering/voxels.csv")) == 3);
-  CHECK(count(case_file("clustering/voxels.csv") + " --columns channel2=none") == 1);
+  CHECK(count(case_file("clustering/voxels.csv") + " --columns ignore=z") == 1);
   std::vector<std::uint8_t> voxels(3 * 2 * 5);
   voxels[0] = voxels[16] = voxels[24] = 3;  // at (0, 0, 0), (1, 1, 1) and (2, 0, 4)
   const std::string volume = saved_array<std::uint8_t>("volume.npy", {{3, 2, 5}, voxels});

@@ -29,9 +29,9 @@ TEST_CASE("clusters of cells keep their digests", "[threads]") {
   Draws draws(3);
   std::vector<std::array<std::uint32_t, 4>> rows(count);
   for (auto& row : rows) {  // module 0 is crowded enough to hold one large cluster
-    const std::uint32_t module = draws.below(4) == 0 ? 0 : draws.below(modules);
-    const std::uint32_t side = module == 0 ? 140 : 40;
-    row = {module, draws.below(side), draws.below(side), draws.below(1000)};
+    const std::uint32_t sensor = draws.below(4) == 0 ? 0 : draws.below(modules);
+    const std::uint32_t side = sensor == 0 ? 140 : 40;
+    row = {sensor, draws.below(side), draws.below(side), draws.below(1000)};
   }
   const auto values = draws.many<float>(count, 0.5, 9);
   std::vector<ModuleGeometry> geometry(modules);
@@ -40,15 +40,16 @@ TEST_CASE("clusters of cells keep their digests", "[threads]") {
 
   for (const std::string order : {"unsorted", "sorted"}) {
     if (order == "sorted") std::sort(rows.begin(), rows.end());
-    std::vector<std::uint32_t> module, channel0, channel1;
+    std::vector<std::uint32_t> sensors, channel0, channel1;
     std::vector<std::int64_t> time;
     for (const auto& row : rows) {
-      module.push_back(row[0]), channel1.push_back(row[1]), channel0.push_back(row[2]);
+      sensors.push_back(row[0]), channel1.push_back(row[1]), channel0.push_back(row[2]);
       time.push_back(row[3]);
     }
     for (const auto& options : option_sets()) {
       check_digest("clustering." + order + "." + options.first, [&](auto exec, Digest& digest) {
-        const auto m = upload(exec, module), x = upload(exec, channel0), y = upload(exec, channel1);
+        const auto m = upload(exec, sensors), x = upload(exec, channel0),
+                   y = upload(exec, channel1);
         const auto value = upload(exec, values);
         const auto ticks = upload(exec, time);
         const auto table = upload(exec, geometry);

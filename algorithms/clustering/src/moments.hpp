@@ -14,6 +14,8 @@ __extension__ using Uint128 = unsigned __int128;
 
 /// Up to this size a cluster is at most as wide, and its sums fit the 53 bits of a double.
 constexpr Index small_cluster = 64;
+/// And up to this size they fit an integer of 64 bits.
+constexpr Index middling_cluster = 256;
 
 /// Orders floats by absolute value.
 QUADRIGA_INLINE std::uint32_t magnitude(float value) {
@@ -34,6 +36,9 @@ class WeightGrid {
     return to_integer(weight * power_of_two(-exponent_));
   }
   QUADRIGA_INLINE double step() const { return power_of_two(exponent_); }
+
+  /// Adding this to a weight, and taking it away, leaves that on the grid.
+  QUADRIGA_INLINE double rounder() const { return 0x1.8p52 * step(); }
 
   /// The grid on which a weight of 1 is taken.
   QUADRIGA_INLINE static WeightGrid unit() { return WeightGrid(magnitude(1.0F)); }
@@ -57,6 +62,7 @@ class WeightGrid {
 };
 
 QUADRIGA_INLINE double product(double a, double b) { return a * b; }
+QUADRIGA_INLINE std::int64_t product(std::int64_t a, std::int32_t b) { return a * b; }
 QUADRIGA_INLINE Uint128 product(std::int64_t a, std::int64_t b) {
   return static_cast<Uint128>(Int128{a} * b);
 }
@@ -77,8 +83,8 @@ struct Sums {
   QUADRIGA_INLINE T operator[](int k) const { return term[k]; }
 
   /// Leaves out ww and wt.
-  template <class Number>
-  QUADRIGA_INLINE void add(Number weight, const Number (&x)[Rank]) {
+  template <class Weight, class Position>
+  QUADRIGA_INLINE void add(Weight weight, const Position (&x)[Rank]) {
     term[w] += weight;
     QUADRIGA_UNROLL
     for (int b = 0; b < Rank; ++b) {

@@ -90,7 +90,8 @@ struct Outline {
   }
 };
 
-/// Adds the samples of the cluster that has an outline, with positions from channel 0.
+/// Adds the samples of the cluster that has an outline. Sums of 64 bits leave out the time, and
+/// need an origin in the cluster.
 class Weighing {
  public:
   template <int Rank>
@@ -100,17 +101,20 @@ class Weighing {
         is_weighted_(is_weighted),
         needs_rare_terms_(rules.weighted_time || rules.variance == VarianceModel::per_cell) {}
 
-  template <int Rank>
-  QUADRIGA_INLINE void add(WideSums<Rank>& sums, const Sample<Rank>& sample) const {
+  template <class T, int Rank>
+  QUADRIGA_INLINE void add(Sums<T, Rank>& sums, const Sample<Rank>& sample,
+                           const Sample<Rank>& origin = {}) const {
     const double steps = grid_.steps(is_weighted_ ? sample.value : 1.0F);
     const auto weight = static_cast<std::int64_t>(steps);
-    std::int64_t position[Rank];
-    for (int axis = 0; axis < Rank; ++axis) position[axis] = sample.channel[axis];
+    std::conditional_t<sizeof(T) == 8, std::int32_t, std::int64_t> position[Rank];
+    for (int axis = 0; axis < Rank; ++axis)
+      position[axis] = sample.channel[axis] - origin.channel[axis];
     sums.add(weight, position);
     if (QUADRIGA_LIKELY(!needs_rare_terms_)) return;
     sums[sums.ww] += static_cast<std::int64_t>(WeightGrid::square_steps(steps));
-    sums[sums.wt] +=
-        static_cast<Uint128>(weight) * (static_cast<std::uint64_t>(sample.time) - start_);
+    if constexpr (sizeof(T) > 8)
+      sums[sums.wt] +=
+          static_cast<Uint128>(weight) * (static_cast<std::uint64_t>(sample.time) - start_);
   }
 
  private:

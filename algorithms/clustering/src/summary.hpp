@@ -1,7 +1,7 @@
 // From the members of a cluster to its sums, and from those to its centre and covariance.
 //
-// A `Members` has a `rank` and a `size`; least(), the Sample of its first cell in row-major order;
-// and visit_others(visit), which passes the rest in any order.
+// A `Members` has a `rank`, `may_be_large` and a `size`; least(), the Sample of its first cell in
+// row-major order; and visit_others(visit), which passes the rest in any order.
 #pragma once
 
 #include "outline.hpp"
@@ -22,28 +22,34 @@ QUADRIGA_INLINE bool are_plain(const Rules& rules) {
   return !rules.binary_weights && rules.variance == VarianceModel::spread && !rules.weighted_time;
 }
 
-/// The usual cluster, of at most small_cluster cells, in one walk with plain doubles. Returns false
-/// if they may not have been exact, or if the weights cancel. Leaves out the time.
+/// The usual cluster, of at most small_cluster cells, with plain doubles. They are exact if the
+/// weights are on their grid; if not, a second walk puts them there. Returns false if the weights
+/// cancel. Leaves out the time.
 template <class Members>
 QUADRIGA_INLINE bool summarize_small(const Members& members, Summary<Members::rank>& summary) {
   constexpr int rank = Members::rank;
   const Sample<rank> least = members.least();
-  Moments<rank> moments{{least.value}};
+  Moments<rank> moments;
   std::int32_t low[rank] = {}, high[rank] = {};
   std::uint32_t lightest = magnitude(least.value), heaviest = lightest;
-  members.visit_others([&](const Sample<rank>& sample) {
-    double position[rank];
-    QUADRIGA_UNROLL
-    for (int axis = 0; axis < rank; ++axis) {
-      const auto offset = static_cast<std::int32_t>(sample.channel[axis] - least.channel[axis]);
-      position[axis] = offset;
-      if (axis + 1 < rank) low[axis] = min(low[axis], offset);
-      high[axis] = max(high[axis], offset);
-    }
-    moments.add(double{sample.value}, position);
-    lightest = min(lightest, magnitude(sample.value));
-    heaviest = max(heaviest, magnitude(sample.value));
-  });
+  QUADRIGA_NO_UNROLL
+  for (double rounder = 0;; rounder = WeightGrid(heaviest).rounder()) {
+    moments = {{least.value + rounder - rounder}};
+    members.visit_others([&](const Sample<rank>& sample) {
+      double position[rank];
+      QUADRIGA_UNROLL
+      for (int axis = 0; axis < rank; ++axis) {
+        const auto offset = static_cast<std::int32_t>(sample.channel[axis] - least.channel[axis]);
+        position[axis] = offset;
+        if (axis + 1 < rank) low[axis] = min(low[axis], offset);
+        high[axis] = max(high[axis], offset);
+      }
+      moments.add(sample.value + rounder - rounder, position);
+      lightest = min(lightest, magnitude(sample.value));
+      heaviest = max(heaviest, magnitude(sample.value));
+    });
+    if (QUADRIGA_LIKELY(WeightGrid::holds(lightest, heaviest)) || rounder != 0) break;
+  }
   summary.outline.size = members.size;
   summary.outline.time = 0;
   QUADRIGA_UNROLL
@@ -54,7 +60,7 @@ QUADRIGA_INLINE bool summarize_small(const Members& members, Summary<Members::ra
   }
   summary.moments = moments;
   summary.charge = moments[moments.w];
-  return WeightGrid::holds(lightest, heaviest) && summary.charge != 0;
+  return summary.charge != 0;
 }
 
 /// Moves the sums to the pivot, which it chooses. A large cluster takes the cell of its centre, so
@@ -110,7 +116,17 @@ QUADRIGA_INLINE Summary<Members::rank> summarize_gathered(const Rules& rules,
   return summarize(rules, outline, members.least(), [&](bool is_weighted) {
     WideSums<rank> sums;
     const Weighing weighing(rules, outline, is_weighted);
-    visit_all(members, [&](const Sample<rank>& sample) { weighing.add(sums, sample); });
+    if (Members::may_be_large && (members.size > middling_cluster || rules.weighted_time)) {
+      visit_all(members, [&](const Sample<rank>& sample) { weighing.add(sums, sample); });
+      return sums;
+    }
+    const Sample<rank> origin = members.least();
+    Sums<std::int64_t, rank> narrow;
+    visit_all(members, [&](const Sample<rank>& sample) { weighing.add(narrow, sample, origin); });
+    std::int64_t shift[rank];
+    for (int axis = 0; axis < rank; ++axis) shift[axis] = origin.channel[axis];
+    for (int k = 0; k < sums.terms; ++k) sums[k] = narrow[k];
+    sums.move(shift);
     return sums;
   });
 }

@@ -160,7 +160,7 @@ class ClusterCommand : public Command {
                   "can have z only for a volume");
     rules.only_if(input.pixels || !has_three_axes,
                   {"--geometry", "--placements", "--pedestal", "--noise", "--bad-pixels"},
-                  "is for two axes, and these cells have a third; say --columns channel2=none if "
+                  "is for two axes, and these cells have a third; say --columns ignore=NAME if "
                   "that is no channel");
     rules.only_if(!geometry_path_.empty(), {"--no-shift"}, "goes with --geometry");
     rules.only_if(!noise_path_.empty(), {"--min-significance", "--seed-significance"},

@@ -15,9 +15,7 @@ class CellBlock {
   /// Also loads the rank `end`; after the last, the last again.
   void load(const CellReader& input, Index first, Index end) {
     const CellArrays& arrays = input.arrays;
-    if (!input.sorted.packed && end < input.size && arrays.module.stride[0] == 1 &&
-        arrays.channel0.stride[0] == 1 && arrays.channel1.stride[0] == 1 &&
-        arrays.value.stride[0] == 1 && arrays.value.holds<float>()) {
+    if (input.is_packed() && end < input.size) {
       modules = &arrays.module(first);
       rows = &arrays.channel1(first);
       columns = &arrays.channel0(first);

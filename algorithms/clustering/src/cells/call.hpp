@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks.hpp"
+#include "tiles.hpp"
 #include "waves.hpp"
 
 namespace quadriga::detail::clustering {
@@ -98,6 +99,11 @@ class CellCall {
             Waves<Shape, Space>(exec_, patch_, aggregation_, scratch_.workspace()).run(output_);
         output_.resize(exec_, tally.clusters);
         return tally;
+      }
+    } else if constexpr (Rank == 2) {
+      if (aggregation_ == Aggregation::automatic && !patch_.input.is_timed) {
+        const Tally tally = cluster_in_tiles<Shape>(exec_, patch_, output_, scratch_.workspace());
+        if (tally.is_unsorted || !tally.has_large) return tally;
       }
     }
     SharedStages<Space, Rank> stages(exec_, patch_, aggregation_, scratch_.workspace());

@@ -10,6 +10,7 @@ template <class AnyPatch>
 class ListedCells {
  public:
   static constexpr int rank = AnyPatch::rank;
+  static constexpr bool may_be_large = true;
 
   QUADRIGA_INLINE ListedCells(const AnyPatch& patch, Index root)
       : size(patch.size_of(root)),

@@ -23,15 +23,15 @@ struct LabelCells {
 
   QUADRIGA_INLINE void operator()(Strip strip) const {
     const BitSet roots = patch.root_cells;
-    const Span<Index> parents = patch.parents, renumbering = patch.renumbering;
+    const Span<Index> renumbering = patch.renumbering;
     if (strip.begin == 0) {
       patch.tally->clusters = *roots.size();
       if (count) *count = patch.tally->is_sound() ? *roots.size() : -1;
     }
     strip = patch.live(strip);
     for (Index cell = strip.begin; cell < strip.end; cell += strip.step) {
-      Index root = parents[cell], label = no_cluster;
-      if (QUADRIGA_UNLIKELY(root < none)) root = parents[patch.repeated(root)];
+      const Index root = patch.root_of(cell);
+      Index label = no_cluster;
       if (root != none && roots.has(root)) {
         const Index cluster = roots.count_below(root);
         if (root == cell) patch.roots[cluster] = root;

@@ -10,7 +10,8 @@
 
 namespace quadriga::detail::clustering {
 
-/// With positions from the root. They are exact under the terms of summarize_small.
+/// With positions from the root. They are exact for a small cluster whose weights are on their
+/// grid.
 struct alignas(16) [[gnu::may_alias]] RunningSums {
   DoublePair linear = {}, square = {};
   DoublePair weight_and_cross = {};

@@ -150,6 +150,12 @@ struct SharedPatch : Patch {
   /// The parent of a duplicate of `cell`, and the reverse.
   QUADRIGA_INLINE static Index repeated(Index cell) { return -2 - cell; }
 
+  /// Once the cells are enlisted: of the cell or the one that it repeats; or none.
+  QUADRIGA_INLINE Index root_of(Index cell) const {
+    const Index parent = parents[cell];
+    return QUADRIGA_UNLIKELY(parent < none) ? parents[repeated(parent)] : parent;
+  }
+
   QUADRIGA_INLINE Index rank_of(Index cell) const { return first_rank + cell; }
   QUADRIGA_INLINE Address address_of(Index cell) const {
     return {input.sheet(rank_of(cell)), keys[cell]};

@@ -80,6 +80,25 @@ struct CellReader {
   std::uint64_t module_limit;
   bool is_timed;  ///< Whether time is part of a cell's identity.
 
+  /// Whether the cells are as most come: in order, in two axes, in contiguous arrays, with floats
+  /// as values.
+  bool is_packed() const {
+    return !sorted.packed && !arrays.has_channel2 && arrays.value.holds<float>() &&
+           arrays.module.stride[0] == 1 && arrays.channel0.stride[0] == 1 &&
+           arrays.channel1.stride[0] == 1 && arrays.value.stride[0] == 1 &&
+           (!arrays.has_times || arrays.time.stride[0] == 1) && !arrays.has_bins();
+  }
+
+  /// Says so to the compiler, which then drops all other cases from a kernel.
+  QUADRIGA_INLINE void assume_packed() {
+    sorted = {};
+    arrays.has_channel2 = false;
+    arrays.value.type.bytes = sizeof(float);
+    arrays.module.stride[0] = arrays.channel0.stride[0] = arrays.channel1.stride[0] = 1;
+    arrays.value.stride[0] = arrays.time.stride[0] = 1;
+    arrays.bins.extent[0] = 0;
+  }
+
   QUADRIGA_INLINE Index source(Index rank) const { return sorted.source(rank); }
 
   QUADRIGA_INLINE std::uint32_t module(Index rank) const {

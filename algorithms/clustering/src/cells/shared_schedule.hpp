@@ -42,16 +42,17 @@ class SharedStages {
     const auto later_blocks = take<float>(scratch_, divide_up(size, merge_block));
     run_stage<Shape>("quadriga::clustering::merge_blocks", exec_, later_blocks.size,
                      MergeLaterBlocks{patch_, later_blocks});
-    run_stage<Shape>("quadriga::clustering::screen", exec_, size,
-                     ScreenCells<Space>{patch_, later_blocks});
+    run_reading_stage<Shape>("quadriga::clustering::screen", exec_, size,
+                             ScreenCells<Space>{patch_, later_blocks});
     if (Rank == 3 || patch_.input.is_timed) {
       run_stage<Shape>("quadriga::clustering::link", exec_, size,
                        LinkBySearch<Space, SharedPatch>{patch_});
     } else {
-      run_stage<Shape>("quadriga::clustering::link", exec_, size, LinkInPlane<Space>{patch_});
+      run_reading_stage<Shape>("quadriga::clustering::link", exec_, size,
+                               LinkInPlane<Space>{patch_});
     }
     find_roots();
-    run_stage<Shape>("quadriga::clustering::label", exec_, size, LabelCells{patch_, count});
+    run_reading_stage<Shape>("quadriga::clustering::label", exec_, size, LabelCells{patch_, count});
   }
 
   /// The same for hits that are in order of time.
@@ -61,7 +62,7 @@ class SharedStages {
     link_by_time(exec_, patch_, code, scratch_.workspace());
     find_roots();
     patch_.renumbering = order_by_address(exec_, patch_, code, scratch_);
-    run_stage<Shape>("quadriga::clustering::label", exec_, size, LabelCells{patch_, count});
+    run_reading_stage<Shape>("quadriga::clustering::label", exec_, size, LabelCells{patch_, count});
   }
 
   /// Waits for the tally, and sums the large clusters if it has any.
@@ -78,8 +79,8 @@ class SharedStages {
   /// `clusters` is their number, or any bound on it.
   void measure(Index clusters, const Rows<Rank>& rows) {
     if (rows.measurements.size > 0)
-      run_stage<Shape>("quadriga::clustering::measure", exec_, clusters,
-                       MeasureClusters<Shape, SummedPatch<Rank>>{patch_, rows});
+      run_reading_stage<Shape>("quadriga::clustering::measure", exec_, clusters,
+                               MeasureClusters<Shape, SummedPatch<Rank>>{patch_, rows});
   }
 
   /// Measures a patch that is the whole call. A warm result usually has the rows, and few inputs

@@ -39,13 +39,37 @@ struct SingleItems {
 template <class Shape, class Space, class Stage>
 void run_stage(const char* label, const Space& exec, Index count, const Stage& stage) {
   if constexpr (Shape::strip_grain == 0) {
-    for_each(label, exec, count, SingleItems<Stage>{stage});
+    // A stage's rare paths must not take the registers that its usual one needs for more threads.
+    using Policy =
+        Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>, Kokkos::LaunchBounds<128, 6>>;
+    if (count > 0)
+      Kokkos::parallel_for(label, lightweight(Policy(exec, 0, count)), SingleItems<Stage>{stage});
   } else {
     const EvenSplit strips = split_among_threads(exec, count, Shape::strip_grain);
     for_each(label, exec, strips.count, [&](Index strip) {
       stage(Strip{static_cast<Index>(strips.begin(strip)), static_cast<Index>(strips.end(strip))});
     });
   }
+}
+
+/// A copy of a stage that is compiled for packed cells.
+template <class Stage>
+struct OnPackedCells {
+  Stage stage;
+
+  QUADRIGA_INLINE void operator()(Strip strip) const {
+    Stage packed = stage;
+    packed.patch.input.assume_packed();
+    packed(strip);
+  }
+};
+
+/// As run_stage, for one that spends much of its time on reading its patch's cells.
+template <class Shape, class Space, class Stage>
+void run_reading_stage(const char* label, const Space& exec, Index count, const Stage& stage) {
+  if (stage.patch.input.is_packed())
+    return run_stage<Shape>(label, exec, count, OnPackedCells<Stage>{stage});
+  run_stage<Shape>(label, exec, count, stage);
 }
 
 /// As run_stage, for a stage whose threads end by queueing at shared values.

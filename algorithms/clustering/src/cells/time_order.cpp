@@ -78,13 +78,12 @@ struct ScreenHits {
 
 /// Leaves a bit in near_cells at each hit that is repeated.
 template <class Space, int Block>
-struct FindDuplicates {
-  LookBack<Block> look_back;
+struct FindDuplicates : LookBack<Block> {
   Index* has_duplicates;
 
   QUADRIGA_INLINE void operator()(Strip strip) const {
-    const SharedPatch& patch = look_back.patch;
-    look_back.visit_matches(
+    const SharedPatch& patch = this->patch;
+    this->visit_matches(
         strip, Block > 1 ? strip.begin : 0, 0, IsSame{}, [&](Index hit, Index earlier) {
           patch.parents[hit] = patch.repeated(earlier);
           Atomic<Space>::store(&patch.near_cells[earlier], 1);
@@ -139,12 +138,11 @@ struct MergeAndDrop {
 
 /// With long strips, only for the hits whose window begins in an earlier one.
 template <class Space, int Block>
-struct LinkHits {
-  LookBack<Block> look_back;
+struct LinkHits : LookBack<Block> {
   IsNear is_near;
 
   QUADRIGA_INLINE void operator()(Strip strip) const {
-    const SharedPatch& patch = look_back.patch;
+    const SharedPatch& patch = this->patch;
     const std::uint64_t window = patch.rules.time_window;
     if (Block > 1) {
       strip = {patch.input.end_of_tick(strip.begin), patch.input.end_of_tick(strip.end)};
@@ -154,10 +152,15 @@ struct LinkHits {
         return is_within(border, patch.input.time(i), window);
       });
     }
-    look_back.visit_matches(strip, 0, window, is_near, [&](Index hit, Index earlier) {
+    Index last_hit = none, last_linked = none;
+    this->visit_matches(strip, 0, window, is_near, [&](Index hit, Index earlier) {
+      // Two neighbours that touch are linked by the later of them.
+      if (hit == last_hit && is_near(this->pixels[last_linked], this->pixels[earlier])) return;
       const Index parent = cached_load<Space>(&patch.parents[hit]),
                   other = cached_load<Space>(&patch.parents[earlier]);
-      if (parent < 0 || other < 0 || parent == other) return;
+      if (parent < 0 || other < 0) return;
+      last_hit = hit, last_linked = earlier;
+      if (parent == other) return;
       parent == hit ? patch.join<Space>(hit, earlier)
                     : UnionFind<Space>{patch.parents}.unite(hit, earlier);
     });
@@ -203,32 +206,31 @@ class Adoptions {
 template <class Space, int Block>
 struct LinkStrip {
   static constexpr Index part_length = 2048;
-  LookBack<Block> look_back;
+  LookBack<Block> shared_look_back;
   PixelCode code;
   IsNear is_near;
 
   void operator()(Strip strip) const {
-    const CellReader& input = look_back.patch.input;
+    const CellReader& input = shared_look_back.patch.input;
     strip = {input.end_of_tick(strip.begin), input.end_of_tick(strip.end)};
-    if (!input.sorted.packed && input.arrays.time.stride[0] == 1) {
-      link(strip, [times = input.arrays.time.data](Index hit) { return times[hit]; });
-    } else {
-      link(strip, [&](Index hit) { return input.time(hit); });
-    }
+    input.is_packed() ? link<true>(strip) : link<false>(strip);
   }
 
-  template <class TimeOf>
-  void link(Strip strip, const TimeOf& time_of) const {
+  template <bool IsPacked>
+  void link(Strip strip) const {
+    LookBack<Block> look_back = shared_look_back;  // which no store to an array can change
+    if constexpr (IsPacked) look_back.patch.input.assume_packed();
     const SharedPatch& patch = look_back.patch;
+    const auto time_of = [&](Index hit) { return patch.input.time(hit); };
     const Span<Index> parents = patch.parents;
     const std::uint64_t window = patch.rules.time_window;
     Adoptions adoptions;
     for (Strip part{strip.begin, 0}; part.begin < strip.end; part.begin = part.end) {
       part.end = patch.input.end_of_tick(min(part.begin + part_length, strip.end));
       Index has_duplicates = 0;
-      ScreenHits<Space>{patch, code, look_back.pixels}.in_blocks(part);
+      ScreenHits<Space>{shared_look_back.patch, code, look_back.pixels}.in_blocks(part);
       FindDuplicates<Space, Block>{look_back, &has_duplicates}(part);
-      MergeAndDrop<Space>{patch, look_back.pixels, &has_duplicates}(part);
+      MergeAndDrop<Space>{shared_look_back.patch, look_back.pixels, &has_duplicates}(part);
       look_back.visit_blocks(part, strip.begin, window, is_near,
                              [&](Index first, Index count, Index skipped, const auto& masks) {
                                if (skipped == 0) {
@@ -310,15 +312,15 @@ void link_by_time(const Space& exec, const SharedPatch& patch, const PixelCode& 
                      LinkStrip<Space, block>{look_back, code, is_near});
   } else {
     Index* const has_duplicates = &patch.tally->has_duplicates;
-    run_stage<Shape>("quadriga::clustering::screen", exec, size,
-                     ScreenHits<Space>{patch, code, look_back.pixels});
-    run_stage<Shape>("quadriga::clustering::find_duplicates", exec, size,
-                     FindDuplicates<Space, block>{look_back, has_duplicates});
+    run_reading_stage<Shape>("quadriga::clustering::screen", exec, size,
+                             ScreenHits<Space>{patch, code, look_back.pixels});
+    run_reading_stage<Shape>("quadriga::clustering::find_duplicates", exec, size,
+                             FindDuplicates<Space, block>{look_back, has_duplicates});
     run_stage<Shape>("quadriga::clustering::merge_and_drop", exec, size,
                      MergeAndDrop<Space>{patch, look_back.pixels, has_duplicates});
   }
-  run_stage<Shape>("quadriga::clustering::link", exec, size,
-                   LinkHits<Space, block>{look_back, is_near});
+  run_reading_stage<Shape>("quadriga::clustering::link", exec, size,
+                           LinkHits<Space, block>{look_back, is_near});
 }
 
 template <class Space>

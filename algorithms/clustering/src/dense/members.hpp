@@ -149,6 +149,7 @@ template <int Rank>
 class ListedPixels {
  public:
   static constexpr int rank = Rank;
+  static constexpr bool may_be_large = false;
 
   QUADRIGA_INLINE ListedPixels(const DenseClusters<Rank>& clusters, Index cluster)
       : size(clusters.lists[cluster].size),
