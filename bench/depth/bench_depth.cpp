@@ -87,28 +87,118 @@ void add_drive(const DepthCase& scene, const RenderOptions& options = {}) {
   });
 }
 
+/// The case's camera with each lens: those of KITTI's raw data and KITTI-360.
+std::vector<DepthCase> with_each_lens(const DepthCase& pinhole) {
+  std::vector<DepthCase> all;
+  const auto add_lens = [&](const char* name, const Camera& camera) {
+    all.push_back(pinhole);
+    all.back().which.name += name;
+    all.back().viewpoint.camera = camera;
+  };
+  const Camera& c = pinhole.viewpoint.camera;
+  add_lens("", c);
+  add_lens("_distorted", {c.width,
+                          c.height,
+                          c.fx,
+                          c.fy,
+                          c.cx,
+                          c.cy,
+                          CameraModel::radial_tangential,
+                          {-0.37, 0.2, 1e-3, 6e-4, -0.068}});
+  add_lens("_fisheye", {c.width,
+                        c.height,
+                        0.6 * c.fx,
+                        0.6 * c.fy,
+                        c.cx,
+                        c.cy,
+                        CameraModel::fisheye,
+                        {0.0035, 0.0007, -0.002, 0.0002}});
+  add_lens("_unified", {c.width,
+                        c.height,
+                        1.8 * c.fx,
+                        1.8 * c.fy,
+                        c.cx,
+                        c.cy,
+                        CameraModel::unified,
+                        {0.017, 1.65, 4e-4, 4e-4},
+                        0,
+                        2.2});
+  add_lens("_panorama", equirectangular_camera(c.width, c.height, -0.8, 0.8));
+  return all;
+}
+
 template <class Space>
-void add_map(const Space& exec, std::int64_t size) {
-  const DepthCase scene = map_of(size, "map");
-  for (const bool is_culled : {true, false}) {
-    add_on(exec, map_of(size, is_culled ? "map" : "map_unculled").which,
-           [=](const Space& on) -> std::optional<Trial> {
-             try {
-               const Points<Space> points = drive_on(on, scene);
-               return is_culled ? render_trial(on, PointMap(on, points), scene)
-                                : render_trial(on, points, scene);
-             } catch (const std::runtime_error&) {
-               return std::nullopt;  // the larger map needs 40 GB
-             }
-           });
+void add_map(const Space& exec, const DepthCase& scene, bool is_culled) {
+  add_on(exec, scene.which, [=](const Space& on) -> std::optional<Trial> {
+    try {
+      const Points<Space> points = drive_on(on, scene);
+      return is_culled ? render_trial(on, PointMap(on, points), scene)
+                       : render_trial(on, points, scene);
+    } catch (const std::runtime_error&) {
+      return std::nullopt;  // the larger map needs 40 GB
+    }
+  });
+}
+
+/// From the middle of the drive, so that every camera of the ring sees points.
+void add_rig(std::int64_t size, int cameras) {
+  const DepthCase scene = map_of(size, "rig_of_" + std::to_string(cameras));
+  std::vector<Viewpoint> rig;
+  for (int k = 0; k < cameras; ++k) {
+    const double half = 3.14159 * k / cameras;
+    const auto turn = Transform<frame::Camera, frame::Camera>::from_quaternion(
+        {0, std::sin(half), 0, std::cos(half)}, {});
+    rig.push_back({scene.viewpoint.camera, turn * scene.viewpoint.camera_from_world});
   }
+  add_on_each_space(scene.which, [=](auto exec) {
+    using Space = decltype(exec);
+    return Trial{[=, points = drive_on(exec, scene),
+                  images = std::make_shared<std::vector<DepthImage<Space>>>(),
+                  workspace = std::make_shared<Workspace<Space>>()] {
+      render_depth(exec, points, rig, *images, {}, *workspace);
+    }};
+  });
+}
+
+void add_unproject(DepthCase scene) {
+  const Camera camera = scene.viewpoint.camera;
+  scene.which.size = std::int64_t{camera.width} * camera.height;
+  add_on_each_space(scene.which, [=](auto exec) {
+    using Space = decltype(exec);
+    const auto depth =
+        upload(exec, std::vector(scene.which.size, 9.0F), camera.height, camera.width);
+    return Trial{[=, points = std::make_shared<UnprojectedPoints<Space>>(),
+                  workspace = std::make_shared<Workspace<Space>>()] {
+      unproject(exec, depth, scene.viewpoint, *points, DepthKind::z, *workspace);
+    }};
+  });
+}
+
+void add_options(std::int64_t size) {
+  const auto add_with = [&](const char* name, int splat_radius, auto change) {
+    DepthCase scene = long_drive(size, name);
+    scene.splat_radius = splat_radius;
+    RenderOptions options;
+    change(options);
+    add_drive(scene, options);
+  };
+  add_with("lens_range", 0, [](RenderOptions& options) { options.kind = DepthKind::range; });
+  add_with("lens_metric_splats", 16, [](RenderOptions& options) { options.splat_size = 0.05F; });
+  add_with("lens_occlusion", 0,
+           [](RenderOptions& options) { options.occlusion_filter = OcclusionFilter{}; });
+  add_with("lens_fill", 2, [](RenderOptions& options) { options.follows_surface = true; });
+  DepthCase rolling = long_drive(size, "lens_rolling_shutter");
+  rolling.viewpoint.at_last_row =
+      Transform<frame::Camera, frame::Camera>::from_quaternion({0, 0.005, 0, 1}, {0, 0, -0.5}) *
+      rolling.viewpoint.camera_from_world;
+  add_drive(rolling);
 }
 
 const Registration registration([] {
   if (!data_file("")) return;
   constexpr std::int64_t many = 100'000'000;
   for (const DepthCase& scene :
-       {one_scan(), splatted_window(), long_drive(many / 10), long_drive(many)})
+       {one_scan(), one_scan_at_4k(), splatted_window(), long_drive(many / 10), long_drive(many)})
     add_drive(scene);
   // A limit itself, so it has no share of one.
   add_on_each_space({"depth", "read_only", many}, [](auto exec) {
@@ -138,9 +228,17 @@ const Registration registration([] {
     }
   }
 
+  for (const DepthCase& scene : with_each_lens(long_drive(48'000'000, "lens"))) add_drive(scene);
+  add_options(48'000'000);
+  for (const int cameras : {1, 6}) add_rig(many, cameras);
+  for (const DepthCase& scene : with_each_lens(map_of(0, "unproject"))) add_unproject(scene);
+
   detail::visit_spaces([](auto exec) {
-    add_map(exec, many / 10);
-    if (detail::is_gpu<decltype(exec)>) add_map(exec, 10 * many);
+    for (const std::int64_t size : {many / 10, 10 * many}) {
+      if (size > many && !detail::is_gpu<decltype(exec)>) continue;
+      for (const DepthCase& scene : with_each_lens(map_of(size, "map"))) add_map(exec, scene, true);
+      add_map(exec, map_of(size, "map_unculled"), false);
+    }
   });
 });
 

@@ -37,6 +37,8 @@ DepthCase make_case(const std::string& name, std::int64_t points, int pose, int 
 
 DepthCase one_scan() { return make_case("kitti_scan", Drive::scan_size, 0, 1241, 376); }
 
+DepthCase one_scan_at_4k() { return make_case("kitti_scan_4k", Drive::scan_size, 0, 3840, 2160); }
+
 DepthCase splatted_window() {
   DepthCase result = make_case("splat_7x7", 848'000, 0, 1920, 1080);
   result.splat_radius = 3;

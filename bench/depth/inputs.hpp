@@ -28,6 +28,7 @@ struct DepthCase {
 
 /// All need QUADRIGA_DATA_DIR.
 DepthCase one_scan();
+DepthCase one_scan_at_4k();
 DepthCase splatted_window();
 DepthCase long_drive(std::int64_t points, const std::string& name = "drive");
 DepthCase map_of(std::int64_t points, const std::string& name);

@@ -44,8 +44,8 @@ void render(const std::vector<float>& points, const DepthCase& scene, std::vecto
 
 const Registration registration([] {
   if (!data_file("")) return;
-  for (const DepthCase& scene :
-       {one_scan(), splatted_window(), long_drive(10'000'000), long_drive(100'000'000)}) {
+  for (const DepthCase& scene : {one_scan(), one_scan_at_4k(), splatted_window(),
+                                 long_drive(10'000'000), long_drive(100'000'000)}) {
     add(scene.which, "z_buffer", [=] {
       const auto image = std::make_shared<std::vector<float>>();
       const auto points = std::make_shared<const std::vector<float>>(drive_on_host(scene));

@@ -1,1 +1,2 @@
 quadriga_add_example(depth quadriga::depth)
+quadriga_add_example(rig quadriga::depth)

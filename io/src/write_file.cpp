@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -6,10 +7,11 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <quadriga/io/file.hpp>
 #include <random>
-#include <vector>
 
 namespace quadriga::io {
 namespace {
@@ -25,7 +27,8 @@ struct Pending {
 // A signal handler may walk the list on any thread at any time, so its entries are never freed.
 std::atomic<const Pending*> pending_files = nullptr;
 bool is_batch_open = false;
-std::vector<std::string> inputs;
+std::map<detail::FileIdentity, std::string> inputs;
+std::mutex batch_mutex;
 
 [[noreturn]] void fail_to_write(const std::string& path, int cause) {
   throw WriteError(path + ": cannot write: " + std::strerror(cause));
@@ -49,14 +52,15 @@ void write_file(const std::string& path, std::string_view bytes) {
       fail_to_write(path, errno);
     return;
   }
-  for (const std::string& input : inputs) {
-    if (fs::equivalent(path, input, ignored))
-      quadriga::detail::fail(path, ": would replace the input ", input);
-  }
   const fs::path target = fs::exists(old) ? fs::canonical(path) : fs::path(path);
   const std::string temporary =
       target.parent_path() / (".quadriga-" + std::to_string(std::random_device()()));
-  if (is_batch_open) pending_files = new Pending{temporary, target, pending_files};
+  if (is_batch_open) {
+    const std::lock_guard lock(batch_mutex);
+    if (const auto input = inputs.find(detail::identify_file(path)); input != inputs.end())
+      quadriga::detail::fail(path, ": would replace the input ", input->second);
+    pending_files = new Pending{temporary, target, pending_files};
+  }
   const int descriptor = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0666);
   if (descriptor < 0) fail_to_write(path, errno);
   if (fs::exists(old)) fs::permissions(temporary, old.permissions(), ignored);
@@ -70,6 +74,14 @@ void write_file(const std::string& path, std::string_view bytes) {
 
 namespace detail {
 
+FileIdentity identify_file(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) == 0) return {status.st_dev, status.st_ino, ""};
+  const fs::path whole = fs::absolute(path);
+  if (stat(whole.parent_path().c_str(), &status) != 0) return {0, 0, whole};
+  return {status.st_dev, status.st_ino, whole.filename()};
+}
+
 WriteBatch::WriteBatch() { is_batch_open = true; }
 
 WriteBatch::~WriteBatch() {
@@ -79,7 +91,9 @@ WriteBatch::~WriteBatch() {
 }
 
 void WriteBatch::protect(const std::string& input) {
-  if (is_batch_open) inputs.push_back(input);
+  if (!is_batch_open) return;
+  const std::lock_guard lock(batch_mutex);
+  inputs.emplace(identify_file(input), input);
 }
 
 void WriteBatch::commit() {

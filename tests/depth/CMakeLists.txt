@@ -1,5 +1,5 @@
 quadriga_add_test(depth THREADS DATA PROGRAM test_render.cpp test_sources.cpp test_files.cpp
-  test_command.cpp)
+  test_command.cpp test_motion.cpp test_visibility.cpp)
 
 include(${PROJECT_SOURCE_DIR}/cmake/opencv.cmake)
 if(TARGET quadriga_opencv)

@@ -10,7 +10,8 @@ std::vector<Pixel> project_with_opencv(const Camera& camera, const std::vector<P
   for (const auto& [x, y, z] : points) object.emplace_back(x, y, z);
   const cv::Matx33d matrix(camera.fx, 0, camera.cx, 0, camera.fy, camera.cy, 0, 0, 1);
   const bool is_fisheye = camera.model == CameraModel::fisheye;
-  const std::vector<double> distortion(camera.distortion, camera.distortion + (is_fisheye ? 4 : 8));
+  const std::vector<double> distortion(camera.distortion,
+                                       camera.distortion + (is_fisheye ? 4 : 14));
   std::vector<cv::Point2d> image;
   if (is_fisheye) {
     cv::fisheye::projectPoints(object, image, cv::Vec3d(), cv::Vec3d(), matrix, distortion);

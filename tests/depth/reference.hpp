@@ -16,33 +16,44 @@ struct Pixel {
 /// For points in the camera's frame. Defined only if QUADRIGA_HAS_OPENCV is.
 std::vector<Pixel> project_with_opencv(const Camera& camera, const std::vector<Position>& points);
 
+/// OpenCV's radial, tangential and thin-prism terms, and then its tilted sensor.
+inline Pixel distort(const double* k, double a, double b) {
+  const double s = a * a + b * b;
+  const double radial = (1 + k[0] * s + k[1] * s * s + k[4] * s * s * s) /
+                        (1 + k[5] * s + k[6] * s * s + k[7] * s * s * s);
+  const double x = a * radial + 2 * k[2] * a * b + k[3] * (s + 2 * a * a) + k[8] * s + k[9] * s * s;
+  const double y =
+      b * radial + k[2] * (s + 2 * b * b) + 2 * k[3] * a * b + k[10] * s + k[11] * s * s;
+  const double cx = std::cos(k[12]), sx = std::sin(k[12]), cy = std::cos(k[13]),
+               sy = std::sin(k[13]);
+  const double w = sy * x - cy * sx * y + cy * cx;
+  return {w > 0 ? cx * x / w : NAN, (cy * y - sx * sy * x) / w};
+}
+
 /// NaN for a point that the model does not cover.
-inline Pixel project(const Camera& camera, double radius, const Position& point) {
+inline Pixel pixel_of(const Camera& camera, double radius, const Position& point) {
   const auto [x, y, z] = point;
   const double* k = camera.distortion;
-  double a = x / z, b = y / z;
+  Pixel plane{NAN, NAN};
   if (camera.model == CameraModel::equirectangular) {
-    a = std::atan2(x, z);
-    b = std::atan2(y, std::hypot(x, z));
+    plane = {std::atan2(x, z), std::atan2(y, std::hypot(x, z))};
   } else if (camera.model == CameraModel::fisheye) {
     const double t = std::atan2(std::hypot(x, y), z), turn = std::atan2(y, x);
     const double bent = t + k[0] * std::pow(t, 3) + k[1] * std::pow(t, 5) + k[2] * std::pow(t, 7) +
                         k[3] * std::pow(t, 9);
-    a = t < radius ? bent * std::cos(turn) : NAN;
-    b = bent * std::sin(turn);
+    if (t < radius) plane = {bent * std::cos(turn), bent * std::sin(turn)};
   } else {
-    const double s = a * a + b * b, ab = a * b;
-    const double radial = (1 + k[0] * s + k[1] * s * s + k[4] * s * s * s) /
-                          (1 + k[5] * s + k[6] * s * s + k[7] * s * s * s);
-    a = z > 0 && s < radius * radius ? a * radial + 2 * k[2] * ab + k[3] * (s + 2 * a * a) : NAN;
-    b = b * radial + k[2] * (s + 2 * b * b) + 2 * k[3] * ab;
+    const double range = std::hypot(x, y, z), w = z + camera.xi * range;
+    const bool is_near_side = range + camera.xi * z > 0;  // of the unified model's sphere
+    if (w > 0 && is_near_side && std::hypot(x, y) < radius * w) plane = distort(k, x / w, y / w);
   }
-  return {camera.fx * a + camera.cx, camera.fy * b + camera.cy};
+  return {camera.fx * plane.u + camera.skew * plane.v + camera.cx, camera.fy * plane.v + camera.cy};
 }
 
 struct Images {
   std::vector<float> depth;
   std::vector<std::int32_t> index;
+  std::vector<float> range = {};  ///< Only the reference has it. Rounding is in proportion to it.
 
   std::size_t filled() const { return depth.size() - std::count(depth.begin(), depth.end(), 0.0F); }
 };
@@ -53,7 +64,8 @@ Images render_reference(const std::vector<Real>& points, const Viewpoint& viewpo
   const Camera& camera = viewpoint.camera;
   const double radius = valid_radius(camera);
   const auto size = static_cast<std::size_t>(camera.width) * camera.height;
-  Images images{std::vector<float>(size), std::vector<std::int32_t>(size, no_point)};
+  Images images{std::vector<float>(size), std::vector<std::int32_t>(size, no_point),
+                std::vector<float>(size)};
   for (std::size_t i = 0; i < points.size() / 3; ++i) {
     const Position p =
         viewpoint.camera_from_world * Position{points[3 * i], points[3 * i + 1], points[3 * i + 2]};
@@ -63,7 +75,7 @@ Images render_reference(const std::vector<Real>& points, const Viewpoint& viewpo
     if (!(depth > 0 && depth >= options.min_depth && depth <= options.max_depth &&
           std::isfinite(depth)))
       continue;
-    const auto [u, v] = project(camera, radius, p);
+    const auto [u, v] = pixel_of(camera, radius, p);
     if (!(std::fabs(u) + std::fabs(v) < 1e6)) continue;
     const auto column = static_cast<int>(std::floor(u + 0.5)),
                row = static_cast<int>(std::floor(v + 0.5));
@@ -71,11 +83,12 @@ Images render_reference(const std::vector<Real>& points, const Viewpoint& viewpo
         options.splat_size > 0 ? std::round(options.splat_size * camera.fx / 2 / depth) : HUGE_VAL;
     const auto reach = static_cast<int>(std::min<double>(options.splat_radius, metric));
     for (int y = std::max(row - reach, 0); y <= std::min(row + reach, camera.height - 1); ++y) {
-      for (int x = std::max(column - reach, 0); x <= std::min(column + reach, camera.width - 1);
-           ++x) {
-        const int pixel = y * camera.width + x;
+      for (int x = column - reach; x <= column + reach; ++x) {
+        if (camera.model != CameraModel::equirectangular && (x < 0 || x >= camera.width)) continue;
+        const int pixel = y * camera.width + (x + camera.width) % camera.width;
         if (images.index[pixel] != no_point && images.depth[pixel] <= depth) continue;
         images.depth[pixel] = depth;
+        images.range[pixel] = static_cast<float>(std::hypot(p[0], p[1], p[2]));
         images.index[pixel] = static_cast<std::int32_t>(i);
       }
     }
@@ -87,7 +100,8 @@ Images render_reference(const std::vector<Real>& points, const Viewpoint& viewpo
 inline int count_differences(const Images& found, const Images& expected) {
   int differences = found.depth.size() != expected.depth.size();
   for (std::size_t i = 0; i < std::min(found.depth.size(), expected.depth.size()); ++i) {
-    differences += !(std::fabs(found.depth[i] - expected.depth[i]) <= 1e-6 * expected.depth[i]) ||
+    const float size = expected.range.empty() ? expected.depth[i] : expected.range[i] / 2;
+    differences += !(std::fabs(found.depth[i] - expected.depth[i]) <= 1e-6 * size) ||
                    (!found.index.empty() && found.index[i] != expected.index[i]);
   }
   return differences;
@@ -114,7 +128,18 @@ inline std::vector<Camera> cameras() {
        CameraModel::radial_tangential,
        {0.5, -0.1, -2e-3, 1e-3, 0.01, 0.8, 0.02, 0.004}},
       {120, 120, 36, 36.5, 60, 59, CameraModel::fisheye, {0.0035, 0.0007, -0.002, 0.00002}},
-      equirectangular_camera(256, 48, -0.7, 0.4)};
+      equirectangular_camera(256, 48, -0.7, 0.4),
+      {150,
+       100,
+       90,
+       92,
+       74,
+       51,
+       CameraModel::radial_tangential,
+       {-0.1, 0.02, 1e-3, -2e-3, 0, 0, 0, 0, 3e-3, -1e-3, 2e-3, 5e-4, 0.03, -0.05}},
+      {140, 140, 130, 131, 70.5, 69, CameraModel::unified, {0.017, 1.65, 4e-4, 4e-4}, 0.3, 2.2},
+      {140, 100, 50, 50, 70, 50, CameraModel::unified, {-0.05, 0.01, 1e-3, 0}, 0, 0.8},
+      {161, 97, 110, 105, 78.3, 50.1, CameraModel::pinhole, {}, 4.5}};
 }
 
 inline CameraFromWorld some_pose() {

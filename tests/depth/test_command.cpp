@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <quadriga/io/file.hpp>
+#include <quadriga/io/image.hpp>
 #include <quadriga/io/npy.hpp>
 #include <sstream>
 
@@ -161,7 +162,8 @@ TEST_CASE("clouds get their rows by time, or by order only beyond doubt") {
   check_refused(timed, "--times");
   CHECK(drawn(timed + " --times " + written("times.txt", "0\n0.1\n")) == "640x480 320,240=10");
   CHECK(drawn(timed + " --pose-rows 0,2") == "640x480 320,240=10");
-  check_refused(timed + " --times " + written("times.txt", "0\n0.075\n"), "not interpolated");
+  CHECK(drawn(timed + " --times " + written("times.txt", "0\n0.075\n")) == "640x480 320,240=9.5");
+  check_refused(timed + " --times " + written("times.txt", "0\n0.2\n"), "no pose at the time 0.2");
   check_refused(timed + " --times " + written("times.txt", "0\n"), "each of the 2 clouds");
   check_refused(timed + " --times " + written("times.txt", "0 0\n1 0.1\n"), "--columns");
   check_refused(timed + " --pose-rows 0", "1 rows for 2");
@@ -281,6 +283,101 @@ TEST_CASE("memory follows the number of points", "[slow]") {
   for (int k = 0; k < 600; ++k) many += small;
   const long program = peak_bytes(small);
   CHECK(peak_bytes(large + many) - program < 2 * size);
+}
+
+/// The camera advances 10 a second from 1.6e9.
+std::string steady_drive() {
+  return " --calib cam.yaml --poses " +
+         written("steady.tum", "1600000000 0 0 0 0 0 0 1\n1600000002 0 0 20 0 0 0 1\n");
+}
+
+TEST_CASE("a scan is deskewed by its points' times, in whatever unit") {
+  const std::string drive = steady_drive() + " --times " + written("times.txt", "1600000001\n");
+  const auto scan = [](const std::string& first, const std::string& last) {
+    return written("timed.pcd",
+                   "FIELDS x y z t\nSIZE 4 4 4 8\nTYPE F F F F\nPOINTS 3\nDATA ascii\n2 0 10 " +
+                       first + "\nnan nan nan 0\n0 0 10 " + last + "\n");
+  };
+  for (const auto& [first, last] : {std::pair("0", "0.1"),
+                                    {"0", "100"},
+                                    {"0", "100000000"},
+                                    {"1600000001", "1600000001.1"},
+                                    {"1600000001e9", "1600000001.1e9"}})
+    CHECK(drawn(scan(first, last) + drive) == "640x480 320,240=11 420,240=10");
+  CHECK(drawn(scan("0", "0.1") + drive + " --no-deskew") == "640x480 320,240=10 420,240=10");
+  check_refused(scan("0", "1") + drive, "--point-time-unit");
+  CHECK(drawn(scan("0", "1") + drive + " --point-time-unit 0.1") ==
+        "640x480 320,240=11 420,240=10");
+  check_refused(scan("77", "77.1") + drive, "near neither");
+}
+
+TEST_CASE("each frame of a sequence is what one command renders of its window") {
+  std::vector<std::string> scans;
+  std::string all, poses, folder = temporary_file("frames");
+  std::filesystem::create_directory(folder);
+  for (int k = 0; k < 7; ++k) {
+    std::ostringstream points;
+    for (int i = 0; i < (k == 4 ? 900 : 20 + k); ++i)
+      points << i % 31 - 15 << " " << (i + k) % 7 - 3 << " " << 40 + 0.01 * i + 0.001 * k << "\n";
+    scans.push_back(written("s" + std::to_string(k) + ".xyz", points.str()));
+    all += scans.back() + " ";
+    poses += "1 0 0 0 0 1 0 0 0 0 1 " + std::to_string(k) + "\n";
+  }
+  const std::string common = " --poses " + written("rows.txt", poses) +
+                             " --pose-frame lidar --calib " + case_file("depth/cam.yaml");
+  const std::string mounts[] = {
+      " --extrinsics " + written("left.txt", "1 0 0 1\n0 1 0 0\n0 0 1 0\n"),
+      " --extrinsics " + written("right.txt", "1 0 0 -1\n0 1 0 0\n0 0 1 2\n")};
+  const std::string sequence = "depth " + all + common + mounts[0] + mounts[1] + " -o " + folder +
+                               "/{frame}_{camera}.npy --index " + folder +
+                               "/{frame}_{camera}_index.npy --window ";
+  for (const int window : {1, 4, 9}) {
+    REQUIRE(run_program(sequence + std::to_string(window)).status == 0);
+    for (const int frame : {0, 3, 6}) {
+      const int first = std::max(frame - window / 2, 0), camera = frame % 2;
+      std::ostringstream one, name;
+      for (int k = first; k < std::min(frame + (window + 1) / 2, 7); ++k) one << scans[k] << " ";
+      one << common << mounts[camera] << " --first-pose " << first << " --view-pose " << frame
+          << " --index " << temporary_file("index.npy");
+      REQUIRE(run_depth(one.str()).status == 0);
+      name << folder << "/s" << frame << "_" << camera;
+      CHECK((io::read_file(name.str() + ".npy") == io::read_file(temporary_file("depth.npy"))));
+      CHECK(
+          (io::read_file(name.str() + "_index.npy") == io::read_file(temporary_file("index.npy"))));
+    }
+  }
+  check_refused(all + common + mounts[0] + mounts[1], "needs {camera}");
+  check_refused(all + common + mounts[0] + " --window 3", "{frame}");
+}
+
+TEST_CASE("views at their own times, boxes, and a PNG's scale") {
+  const std::string map = written("far.xyz", "0 0 300\n60 0 300\n") + " --map" + steady_drive();
+  const std::string then = map + " --view-times " + written("views.txt", "1600000001\n");
+  CHECK(drawn(then + " --boxes " +
+              written("boxes.csv", "x,y,z,length,width,height,yaw\n60,1.5,300,4,2,2,1.57\n")) ==
+        "640x480 320,240=290");
+  // The point is a quarter of the rows below the middle.
+  CHECK(drawn(written("low.xyz", "0 2.4 20\n") + " --map" + steady_drive() +
+              " --readout 0.004 --view-times " + temporary_file("views.txt"))
+            .rfind("640x480 320,360=9.989", 0) == 0);
+  const std::string png = "depth " + temporary_file("far.xyz") + " --calib " +
+                          case_file("depth/cam.yaml") + " -o " + temporary_file("far.png");
+  CHECK(run_program(png).status == 2);
+  REQUIRE(run_program(png + " --png-scale 100").status == 0);
+  CHECK(io::read_image(temporary_file("far.png")).values[240 * 640 + 320] == 30'000);
+}
+
+TEST_CASE("skew, a thin prism and Kalibr's omni model are read") {
+  CHECK(drawn("off_axis.xyz --calib " +
+              written("skew.yaml", "width: 640\nheight: 480\nK: [500,10,320,0,500,240,0,0,1]\n")) ==
+        "640x480 522,340=5");
+  CHECK(drawn("off_axis.xyz" + calibration_with("D: [0,0,0,0,0,0,0,0,0.1,0,0,0]")) ==
+        "640x480 530,340=5");
+  CHECK(drawn("off_axis.xyz --calib " +
+              written("omni.yaml",
+                      "cam0:\n  camera_model: omni\n  intrinsics: [1, 500, 500, 320, 240]\n  "
+                      "distortion_model: radtan\n  distortion_coeffs: [0, 0, 0, 0]\n  resolution: "
+                      "[640, 480]\n")) == "640x480 415,288=5");
 }
 
 TEST_CASE("a flag that would do nothing is refused") {

@@ -159,8 +159,8 @@ TEST_CASE("poses and calibrations say what is wrong with them") {
   CHECK_ERROR(io::parse_poses("1 2 3\n", "f"), "has 3");
   CHECK_ERROR(io::parse_calibration("P2: 1 0 0 0 0 1 0 0 0 0 1 0\n", "f"), "Tr_velo_to_cam");
   CHECK_ERROR(io::parse_calibration("\nP2: 1 0 0 0 0 1\n", "f"), "line 2: P2 has 6 numbers");
-  CHECK_ERROR(io::parse_calibration("camera_matrix: [1, 2, 0, 0, 1, 0, 0, 0, 1]", "f"),
-              "is not [fx 0 cx");
+  CHECK_ERROR(io::parse_calibration("camera_matrix: [1, 0, 0, 2, 1, 0, 0, 0, 1]", "f"),
+              "is not [fx skew cx");
   CHECK_ERROR(io::parse_calibration("K: [1,0,0,0,1,0,0,0,1]\nD: [1]\ndistortion_model: fov", "f"),
               "line 3");
   CHECK_ERROR(io::parse_calibration("camera_matrix: &a [*a]", "f"), "small matrix");
@@ -181,7 +181,7 @@ TEST_CASE("the depth command writes each format, and refuses what a PNG cannot h
   CHECK(run.number("filled_pixels") == 2);
   const ProgramRun too_far = run_program(command + " -o " + file("d.png"));
   CHECK(too_far.status == 2);
-  CHECK(too_far.err.find("--far 255.99, or write npy") != std::string::npos);
+  CHECK(too_far.err.find("--far 255.99, lower --png-scale") != std::string::npos);
   REQUIRE(run_program(command + " --far 255.99 -o " + file("d.png")).status == 0);
   CHECK(io::read_image(file("d.png")).values == std::vector<std::uint16_t>{384, 0, 0, 0});
   CHECK(io::read_npy<std::int32_t>(file("i.npy")).values == std::vector{0, -1, -1, 1});
@@ -304,7 +304,7 @@ TEST_CASE("real scans give their expected images, with no pixel moved", "[data][
     const Images expected = render_reference(points, {camera, {}});
     int in_view = 0;
     for (std::size_t i = 0; i < points.size(); i += 3) {
-      const auto [u, v] = project(camera, HUGE_VAL, {points[i], points[i + 1], points[i + 2]});
+      const auto [u, v] = pixel_of(camera, HUGE_VAL, {points[i], points[i + 1], points[i + 2]});
       in_view += u >= -0.5 && u < camera.width - 0.5 && v >= -0.5 && v < camera.height - 0.5;
     }
     CHECK(in_view == std::stoi(row[4]));

@@ -2,7 +2,6 @@
 #include <quadriga/io/cloud.hpp>
 
 #include "rendering.hpp"
-#include "street.hpp"
 
 namespace quadriga::test {
 namespace {
@@ -10,9 +9,9 @@ namespace {
 const Viewpoint small_view{{4, 3, 2, 2, 1.5, 1}, {}};
 
 TEST_CASE("every camera with random options agrees with the reference", "[threads]") {
-  for (unsigned seed = 0; seed < 60; ++seed) {
+  for (unsigned seed = 0; seed < 90; ++seed) {
     INFO("seed " << seed);
-    const Viewpoint viewpoint{cameras()[seed % 2 == 0 ? 0 : seed / 2 % 5], some_pose()};
+    const Viewpoint viewpoint{cameras()[seed % 9], some_pose()};
     const RenderOptions options = random_options(seed);
     const auto points = random_points(seed, 5000 + static_cast<int>(seed));
     const Images expected = render_reference(points, viewpoint, options);
@@ -27,21 +26,57 @@ TEST_CASE("every camera with random options agrees with the reference", "[thread
 }
 
 TEST_CASE("points at the edges of pixels fall where double precision puts them", "[threads]") {
-  const Viewpoint viewpoint{{1900, 300, 1100.5, 1099.5, 951.2, 148.7}, some_pose()};
-  const Camera& camera = viewpoint.camera;
-  const WorldFromCamera world_from_camera = viewpoint.camera_from_world.inverse();
-  std::vector<float> points;
-  for (int row = 0; row <= camera.height; row += 3) {
-    for (int column = 0; column <= camera.width; column += 4) {
-      const double z = 0.5 + (7 * row + column) % 61;
-      for (const double value :
-           world_from_camera* Position{(column - 0.5 - camera.cx) / camera.fx * z,
-                                       (row - 0.5 - camera.cy) / camera.fy * z, z})
-        points.push_back(static_cast<float>(value));
+  // With round numbers here, some floats would lie on an edge exactly.
+  const auto pose = CameraFromWorld::from_quaternion({std::sin(0.1), -0.3, std::sqrt(0.05), 0.9},
+                                                     {1.5, -0.7, 2.1});
+  for (const Camera& coarse : cameras()) {
+    for (const auto kind : {DepthKind::z, DepthKind::range}) {
+      INFO("model " << static_cast<int>(coarse.model) << ", fx " << coarse.fx);
+      // The centres of these pixels are corners of those of a camera 40 times as fine.
+      const Camera fine = scaled(coarse, 40 * coarse.width, 40 * coarse.height);
+      const int rows = 400, top = fine.height / 4;
+      const Viewpoint viewpoint{cropped(fine, 0, top, fine.width, rows), pose};
+      const Camera corners = cropped(scaled(coarse, 8 * coarse.width, 8 * coarse.height), 0,
+                                     top / 5, 8 * coarse.width, rows / 5);
+      Viewpoint aimed{corners, pose};
+      aimed.camera.cx += 0.1;
+      aimed.camera.cy += 0.1;
+      std::vector<float> depths(static_cast<std::size_t>(corners.width) * corners.height);
+      for (std::size_t i = 0; i < depths.size(); i += 3)
+        depths[i] = 0.5F + static_cast<float>(i % 61);
+      const Kokkos::DefaultHostExecutionSpace host;
+      const auto exact = download(
+          host,
+          unproject(host, upload(host, depths, corners.height, corners.width), aimed, kind).points);
+      const std::vector<float> points(exact.begin(), exact.end());
+      RenderOptions options = indexed();
+      options.kind = kind;
+      const Images expected = render_reference(points, viewpoint, options);
+      CHECK(expected.filled() > 5000);
+      CHECK(count_differences(render_everywhere(points, viewpoint, options), expected) == 0);
     }
   }
-  CHECK(count_differences(render_everywhere(points, viewpoint),
-                          render_reference(points, viewpoint)) == 0);
+}
+
+TEST_CASE("a rig's images are those of its cameras, one by one", "[threads]") {
+  std::vector<Viewpoint> rig;
+  for (int k = 0; k < 28; ++k)
+    rig.push_back(
+        {cameras()[k < 10 ? 0 : k % 9],
+         CameraFromWorld::from_quaternion({0, std::sin(k), 0.1, std::cos(k)}, {0.1 * k, 0, 1})});
+  const auto points = random_points(5, 9001);
+  on_each_space([&](auto exec) {
+    using Space = decltype(exec);
+    const auto view = upload_points(exec, points);
+    std::vector<DepthImage<Space>> images;
+    Workspace<Space> workspace;
+    for (unsigned seed = 0; seed < 4; ++seed) {
+      render_depth(exec, view, rig, images, random_options(seed), workspace);
+      for (std::size_t k = 0; k < rig.size(); ++k)
+        CHECK(same_bits({download(exec, images[k].depth), download(exec, images[k].index)},
+                        render(exec, view, rig[k], random_options(seed))));
+    }
+  });
 }
 
 TEST_CASE("ties go to the lowest index, halves round up, and hopeless points are dropped",
@@ -113,7 +148,7 @@ TEST_CASE("a pole that nearly cancels costs a narrow ring, and no two rays share
       const std::int32_t point = image.index[column];
       if (point == no_point) continue;
       seen.push_back(point);
-      CHECK(std::floor(project(camera, HUGE_VAL, {point / 1000.0, 0, 1}).u + 0.5) == column);
+      CHECK(std::floor(pixel_of(camera, HUGE_VAL, {point / 1000.0, 0, 1}).u + 0.5) == column);
     }
     CHECK(seen.size() > 900);
     CHECK(seen.back() == 949);
@@ -127,7 +162,7 @@ TEST_CASE("a pole that nearly cancels costs a narrow ring, and no two rays share
 
 #ifdef QUADRIGA_HAS_OPENCV
 TEST_CASE("each lens puts points in the pixels that OpenCV does") {
-  for (int model = 0; model < 4; ++model) {
+  for (const int model : {0, 1, 2, 3, 5}) {
     const Camera camera = cameras()[model];
     const auto points = random_points(model, 30'000);
     std::vector<Position> positions;
@@ -164,7 +199,7 @@ TEST_CASE("KITTI's unrectified camera sees no points that are behind it or folde
   };
   const double radius = valid_radius(camera);
   CHECK(std::count_if(positions.begin(), positions.end(), [&](const Position& p) {
-          return is_inside(project(camera, radius, p));
+          return is_inside(pixel_of(camera, radius, p));
         }) == 22'111);
   CHECK(count_differences(render_everywhere(points, viewpoint),
                           render_reference(points, viewpoint)) == 0);
@@ -172,36 +207,6 @@ TEST_CASE("KITTI's unrectified camera sees no points that are behind it or folde
   const auto theirs = project_with_opencv(camera, positions);
   CHECK(std::count_if(theirs.begin(), theirs.end(), is_inside) == 50'897);
 #endif
-}
-
-TEST_CASE("the occlusion filter removes what a ray cast says is hidden", "[slow]") {
-  const support::Street street;
-  std::vector<float> points;
-  for (int k = 0; k < 8; ++k) {
-    const Position sensor{-2.0 + 2 * k, 0, 1.9};
-    const auto scan = street.scan(sensor, 64, 1000);
-    for (std::size_t i = 0; i < scan.size(); ++i)
-      points.push_back(static_cast<float>(scan[i] + sensor[i % 3]));
-  }
-  const Position eye{0, 0, 1.6};
-  RenderOptions options = indexed();
-  const Images before = render_everywhere(points, support::Street::viewpoint(eye), options);
-  options.occlusion_filter = OcclusionFilter{};
-  const Images after = render_everywhere(points, support::Street::viewpoint(eye), options);
-  double hidden = 0, removed = 0, both = 0;
-  for (std::size_t pixel = 0; pixel < before.index.size(); ++pixel) {
-    if (before.index[pixel] == no_point) continue;
-    const float* p = &points[3 * before.index[pixel]];
-    const bool is_hidden = street.cast(eye, {p[0] - eye[0], p[1] - eye[1], p[2] - eye[2]}) < 0.999;
-    const bool is_removed = after.index[pixel] == no_point;
-    hidden += is_hidden;
-    removed += is_removed;
-    both += is_hidden && is_removed;
-  }
-  INFO(before.filled() << " filled, " << hidden << " hidden, " << removed << " removed, " << both
-                       << " both");
-  CHECK(both / removed > 0.99);  // precision
-  CHECK(both / hidden > 0.97);   // recall
 }
 
 TEST_CASE("bad cameras, poses and options are refused by name") {
@@ -225,8 +230,9 @@ TEST_CASE("bad cameras, poses and options are refused by name") {
                 "splat_radius is 256");
     CHECK_ERROR(with([](Viewpoint&, RenderOptions& o) { o.splat_size = 1; }),
                 "needs a splat_radius");
-    CHECK_ERROR(with([](Viewpoint&, RenderOptions& o) { o.occlusion_filter = OcclusionFilter{0}; }),
-                "radius is 0");
+    CHECK_ERROR(
+        with([](Viewpoint&, RenderOptions& o) { o.occlusion_filter = OcclusionFilter{-1}; }),
+        "radius is -1");
     CHECK_ERROR(render(exec, upload(exec, std::vector<float>(2), 1, 2), small_view), "2 columns");
   });
 }
@@ -254,7 +260,7 @@ TEST_CASE("rendering keeps to its instance, its workspace and 8 bytes a pixel, i
                             expected[k]));
         },
         points.size() / 3, 4);
-    CHECK(workspace.bytes() <= 8 * expected[0].depth.size() + 8192);
+    CHECK(workspace.bytes() <= 8 * (expected[0].depth.size() + expected[1].depth.size()) + 8192);
   });
   check_two_instances(
       [&](auto exec) { return render(exec, upload_points(exec, points), viewpoints[0]).depth; });

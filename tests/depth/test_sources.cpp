@@ -27,13 +27,14 @@ void check_map(const std::vector<Real>& points, unsigned first_seed, unsigned en
     for (unsigned seed = first_seed; seed < end_seed; ++seed) {
       INFO("seed " << seed);
       // Few pixels, so that they fill up and hide the chunks behind them.
-      const Camera camera =
-          seed % 4 == 3 ? cameras()[seed / 4 % 5] : Camera{32, 24, 14 + 1.0 * seed, 30, 15.2, 12.1};
-      const auto pose = WorldFromCamera::from_quaternion(
-          {0.03 * (seed % 7), 0.2 * (seed % 3), 0, 1}, {101, -48.0 - seed % 5, 7 - 0.7 * seed});
+      const Camera camera = seed % 2 == 1 ? scaled(cameras()[seed / 2 % 9], 32, 24)
+                                          : Camera{32, 24, 14 + 1.0 * (seed % 24), 30, 15.2, 12.1};
+      const auto pose =
+          WorldFromCamera::from_quaternion({0.03 * (seed % 7), 0.2 * (seed % 3), 0, 1},
+                                           {101, -48.0 - seed % 5, 7 - 0.7 * (seed % 24)});
       const Viewpoint viewpoint{camera, pose.inverse()};
       RenderOptions options = random_options(seed);
-      if (seed % 5 == 0) options.occlusion_filter = OcclusionFilter{};
+      if (seed % 5 == 0) options.occlusion_filter = OcclusionFilter{static_cast<int>(seed % 10)};
       const Images expected = render(exec, Cloud(exec, view, origin), viewpoint, options);
       CHECK((expected.filled() > 0 || points.size() < 100));
       CHECK(same_bits(render(exec, map, viewpoint, options), expected));
@@ -43,7 +44,7 @@ void check_map(const std::vector<Real>& points, unsigned first_seed, unsigned en
 
 TEST_CASE("a map renders the same bits as its cloud", "[threads]") {
   const auto points = walls(1, 150'001);
-  check_map(points, 0, 24);
+  check_map(points, 0, 36);
   check_map(std::vector<double>(points.begin(), points.begin() + 90'000), 24, 28);
   check_map(std::vector<float>{}, 0, 1);
   check_map(std::vector<float>{NAN, NAN, NAN}, 0, 1);
@@ -135,8 +136,8 @@ TEST_CASE("unprojected points lie on their pixels' centres, at their depths") {
       double worst = 0;
       for (std::size_t i = 0; i < pixels.size(); ++i) {
         const auto [u, v] =
-            project(camera, radius,
-                    some_pose() * Position{points[3 * i], points[3 * i + 1], points[3 * i + 2]});
+            pixel_of(camera, radius,
+                     some_pose() * Position{points[3 * i], points[3 * i + 1], points[3 * i + 2]});
         const auto [row, column] = std::div(pixels[i], camera.width);
         worst = std::max({worst, std::fabs(u - column), std::fabs(v - row),
                           1.0 * std::fabs(again.depth[pixels[i]] - image.depth[pixels[i]])});

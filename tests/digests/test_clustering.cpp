@@ -35,8 +35,8 @@ TEST_CASE("clusters of cells keep their digests", "[threads]") {
   }
   const auto values = draws.many<float>(count, 0.5, 9);
   std::vector<ModuleGeometry> geometry(modules);
-  for (ModuleGeometry& module : geometry)
-    module = {{draws.between(-9, 0), -3.2}, {0.05, 0.4}, {draws.between(-90, 90), 4, 5}};
+  for (ModuleGeometry& placed : geometry)
+    placed = {{draws.between(-9, 0), -3.2}, {0.05, 0.4}, {draws.between(-90, 90), 4, 5}};
 
   for (const std::string order : {"unsorted", "sorted"}) {
     if (order == "sorted") std::sort(rows.begin(), rows.end());

@@ -15,21 +15,45 @@ std::vector<std::pair<std::string, Viewpoint>> viewpoints() {
     return Viewpoint{{320, 200, 150, 155, 161.3, 98.2, model, {k[0], k[1], k[2], k[3], k[4]}},
                      pose};
   };
-  return {{"pinhole", lens(CameraModel::pinhole, {})},
-          {"distorted", lens(CameraModel::radial_tangential, {-0.37, 0.2, 1e-3, 6e-4, -0.07})},
-          {"fisheye", lens(CameraModel::fisheye, {0.003, 7e-4, -0.002, 2e-4})},
-          {"panorama", {equirectangular_camera(400, 100, -0.9, 0.7), pose}}};
+  return {
+      {"pinhole", lens(CameraModel::pinhole, {})},
+      {"distorted", lens(CameraModel::radial_tangential, {-0.37, 0.2, 1e-3, 6e-4, -0.07})},
+      {"fisheye", lens(CameraModel::fisheye, {0.003, 7e-4, -0.002, 2e-4})},
+      {"unified",
+       {{320, 200, 300, 305, 161.3, 98.2, CameraModel::unified, {0.02, 1.6, 4e-4, 4e-4}, 0.3, 2.2},
+        pose}},
+      {"tilted",
+       {{320,
+         200,
+         150,
+         155,
+         161.3,
+         98.2,
+         CameraModel::radial_tangential,
+         {0.5, -0.1, 1e-3, 0, 0, 0.8, 0.02, 0, 3e-3, 0, 2e-3, 0, 0.03, -0.05}},
+        pose}},
+      {"rolling",
+       {lens(CameraModel::pinhole, {}).camera, pose,
+        CameraFromWorld::from_quaternion({0.1, -0.21, 0.05, 1}, {0.3, -0.1, 8.5})}},
+      {"panorama", {equirectangular_camera(400, 100, -0.9, 0.7), pose}}};
 }
 
 std::vector<std::pair<std::string, RenderOptions>> option_sets() {
   const RenderOptions indexed{DepthKind::z, 0.5F, 24, true, 0, 0, {}};
-  RenderOptions range = indexed, splats = indexed, metric = indexed;
+  RenderOptions range = indexed, splats = indexed, metric = indexed, surfaces = indexed;
+  surfaces.splat_radius = 3;
+  surfaces.follows_surface = true;
+  surfaces.occlusion_filter = OcclusionFilter{};
   range.kind = DepthKind::range;
   splats.splat_radius = 2;
-  splats.occlusion_filter = OcclusionFilter{};
+  splats.occlusion_filter = OcclusionFilter{6};
   metric.splat_radius = 6;
   metric.splat_size = 0.2F;
-  return {{"plain", {}}, {"range", range}, {"splats", splats}, {"metric", metric}};
+  return {{"plain", {}},
+          {"range", range},
+          {"splats", splats},
+          {"metric", metric},
+          {"surfaces", surfaces}};
 }
 
 }  // namespace

@@ -33,6 +33,8 @@ TEST_CASE("the reduced image is the one-process image") {
   variants[4].kind = DepthKind::range;
   for (int k = 0; k < 4; ++k)
     variants.emplace_back(RenderOptions(variants[k])).occlusion_filter = {2, 0.1F};
+  variants.emplace_back(RenderOptions(variants[2])).follows_surface = true;
+  variants.emplace_back(RenderOptions(variants.back())).occlusion_filter = OcclusionFilter{};
   on_each_space([&](auto exec) {
     for (const Shares shares : all_shares) {
       for (const RenderOptions& options : variants) {

@@ -38,6 +38,11 @@ Argument& Argument::in_range(double low, double high) {
   return *this;
 }
 
+Argument& Argument::repeatable() {
+  option_->allow_extra_args(false);
+  return *this;
+}
+
 Argument& Argument::count(int values) {
   option_->expected(values);
   return *this;
@@ -122,8 +127,13 @@ void Arguments::check_files() const {
     inputs.insert(inputs.end(), input->results().begin(), input->results().end());
   std::vector<OutputPath> outputs;
   for (const auto& [output, extensions] : outputs_) {
-    if (output->count() > 0)
-      outputs.push_back({output->get_name(), output->results()[0], extensions});
+    if (output->count() == 0) continue;
+    const std::string& path = output->results()[0];
+    const auto is_in_path = [&](const std::string& word) {
+      return path.find(word) != std::string::npos;
+    };
+    if (std::none_of(placeholders.begin(), placeholders.end(), is_in_path))
+      outputs.push_back({output->get_name(), path, extensions});
   }
   check_outputs(outputs, inputs);
 }

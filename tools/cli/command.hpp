@@ -27,6 +27,8 @@ class Argument {
   Argument& one_of(const std::vector<std::string>& choices);
   Argument& in_range(double low, double high);
   Argument& count(int values);
+  /// For a list: the flag takes one value, and may be given again.
+  Argument& repeatable();
   /// What the help shows for the value, such as "WxH".
   Argument& value_name(const std::string& name);
 
@@ -50,11 +52,14 @@ class Arguments {
   /// A file, or several, that no output may replace.
   Argument add_input(const std::string& name, Variable paths, const std::string& help);
   /// A file to write. It is checked before any work, and appears only if the whole run succeeds.
+  /// A name with one of the `placeholders` stands for many, which the command checks itself.
   void add_output(const std::string& name, std::string* path,
                   const std::vector<std::string>& extensions, const std::string& help);
   /// Adds --columns, and reports the columns that were used. Once its tables are read, the command
   /// calls `require_applied`.
   void add_columns(io::Columns* columns, const std::string& roles);
+
+  std::vector<std::string> placeholders;
 
   /// For the program, once the command line is parsed.
   void check_files() const;

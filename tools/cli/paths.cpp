@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <quadriga/io/file.hpp>
 
 namespace quadriga::cli {
@@ -11,14 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using detail::fail;
-
-/// Sees through links and "..", also where the files do not exist yet.
-bool is_same_file(const fs::path& a, const fs::path& b) {
-  std::error_code missing;
-  return a.filename() == b.filename() && !fs::exists(a, missing)
-             ? fs::equivalent(fs::absolute(a).parent_path(), fs::absolute(b).parent_path(), missing)
-             : fs::equivalent(a, b, missing);
-}
 
 void check_output(const OutputPath& output) {
   const auto& [flag, path, extensions] = output;
@@ -41,15 +34,13 @@ void check_output(const OutputPath& output) {
 }  // namespace
 
 void check_outputs(const std::vector<OutputPath>& outputs, const std::vector<std::string>& inputs) {
-  for (auto output = outputs.begin(); output != outputs.end(); ++output) {
-    for (const std::string& input : inputs) {
-      if (is_same_file(output->path, input))
-        fail(output->flag, ": ", output->path, ": would replace the input ", input);
-    }
-    for (auto earlier = outputs.begin(); earlier != output; ++earlier) {
-      if (is_same_file(output->path, earlier->path))
-        fail(output->flag, ": ", output->path, ": would replace the output of ", earlier->flag);
-    }
+  std::map<io::detail::FileIdentity, std::string> taken;
+  for (const std::string& input : inputs)
+    taken.emplace(io::detail::identify_file(input), "input " + input);
+  for (const OutputPath& output : outputs) {
+    const auto [owner, is_free] =
+        taken.emplace(io::detail::identify_file(output.path), "output of " + output.flag);
+    if (!is_free) fail(output.flag, ": ", output.path, ": would replace the ", owner->second);
   }
   std::for_each(outputs.begin(), outputs.end(), check_output);
 }

@@ -17,14 +17,16 @@ QUADRIGA_INLINE float depth_of(std::int32_t key) {
 
 inline Settings settings_of(const Viewpoint& viewpoint, const RenderOptions& options,
                             mpi::Root root) {
-  const auto& [camera, camera_from_world] = viewpoint;
-  const auto& [width, height, fx, fy, cx, cy, model, distortion] = camera;
+  const auto& [camera, camera_from_world, at_last_row] = viewpoint;
+  const auto& [width, height, fx, fy, cx, cy, model, distortion, skew, xi] = camera;
   const auto& [kind, min_depth, max_depth, with_index, splat_radius, splat_size, filter,
-               thread_images] = options;  // the last changes no result
-  const auto [radius, margin] = filter.value_or(OcclusionFilter{0, 0});
-  return Settings(width, height, fx, fy, cx, cy, model, distortion, camera_from_world.matrix.rows,
-                  kind, min_depth, max_depth, with_index, splat_radius, splat_size, radius, margin,
-                  root);
+               thread_images,
+               follows_surface] = options;  // the threads' images change no result
+  const auto [radius, margin] = filter.value_or(OcclusionFilter{-1, 0});
+  return Settings(width, height, fx, fy, cx, cy, model, distortion, skew, xi,
+                  camera_from_world.matrix.rows, at_last_row.has_value(),
+                  at_last_row.value_or(CameraFromWorld{}).matrix.rows, kind, min_depth, max_depth,
+                  with_index, splat_radius, splat_size, radius, margin, follows_surface, root);
 }
 
 /// With their top bits flipped, unsigned numbers have the order of signed ones.
@@ -93,11 +95,11 @@ void render_globally(const Space& exec, Ranks& ranks, const PointSource& source,
   Scratch scratch(exec, workspace);
   auto& own = image.storage.template keep<DepthImage<Space>>("own");
   NearestDepths scene;
-  if (options.occlusion_filter) {
-    render(exec, source, viewpoint, own, options, workspace, &scene);
+  if (options.occlusion_filter || options.follows_surface) {
+    render(exec, source, {&viewpoint, 1}, &own, options, workspace, &scene);
     reduce_nearest(ranks, scene);
   }
-  render(exec, source, viewpoint, own, options, workspace, &scene);
+  render(exec, source, {&viewpoint, 1}, &own, options, workspace, &scene);
   image.storage.fit(exec, image.depth, "quadriga::mpi::depth::depth", own.depth.extent(0),
                     own.depth.extent(1));
   image.storage.fit(exec, image.index, "quadriga::mpi::depth::index", own.index.extent(0),

@@ -50,12 +50,22 @@ void check_camera(const char* caller, const Camera& camera) {
          ", ", camera.cx, ", ", camera.cy, ", but must be finite, and fx and fy positive");
   }
   const int used = coefficient_count(camera.model);
-  for (int k = 0; k < 8; ++k) {
+  for (int k = 0; k < 14; ++k) {
     if (k < used ? !is_finite(camera.distortion[k]) : camera.distortion[k] != 0) {
       fail(bad_argument, caller, ": the camera's distortion[", k, "] is ", camera.distortion[k],
            ", but its model takes ", used, " finite coefficients");
     }
   }
+  if (!(max(fabs(camera.distortion[12]), fabs(camera.distortion[13])) < 1))
+    fail(bad_argument, caller, ": the camera's tilts are ", camera.distortion[12], " and ",
+         camera.distortion[13], ", but must be below 1 radian");
+  if (!is_finite(camera.skew) || (camera.model == CameraModel::equirectangular && camera.skew != 0))
+    fail(bad_argument, caller, ": the camera's skew is ", camera.skew,
+         ", but must be finite, and 0 for a panorama");
+  if (camera.model == CameraModel::unified ? !(camera.xi >= 0 && camera.xi <= 1000)
+                                           : camera.xi != 0)
+    fail(bad_argument, caller, ": the camera's xi is ", camera.xi,
+         ", but must be from 0 to 1000 for the unified model, and else 0");
 }
 
 void check_pose(const char* caller, const char* name, const Affine& pose) {
@@ -71,71 +81,43 @@ void check_pose(const char* caller, const char* name, const Affine& pose) {
   }
 }
 
-namespace {
-
-struct Break {
-  double radius;
-  bool is_pole;  ///< Else a fold.
-};
-
-/// The first fold or pole beyond `start`. Steps of half a degree or less find it; bisection pins
-/// it.
-template <class Model>
-Break next_break(const double* k, double start) {
-  constexpr bool is_angle = Model::field != Field::front;
-  const double end = is_angle ? pi : 1e6, side = Model::denominator(k, start * start);
-  const auto is_past_pole = [&](double r) { return !(side * Model::denominator(k, r * r) > 0); };
-  const auto holds = [&](double r) { return !is_past_pole(r) && Model::rises_at(k, r); };
-  double low = start, high = start;
-  while (holds(high)) {
-    if (high == end) return {is_angle ? pi : infinity, false};
-    low = high;
-    high = min(end, low + (is_angle ? 1 : 1 + low * low) / 128);
-  }
-  for (int step = 0; step < 64; ++step) {
-    const double middle = (low + high) / 2;
-    (holds(middle) ? low : high) = middle;
-  }
-  return {low, is_past_pole(high)};
-}
-
-// A fit of the rational model often puts a zero right beside a pole. Around the pair the curve
-// swings through every radius, and then goes on as before. The gap is the narrowest ring without
-// which it still rises throughout, so that no two rays share a pixel. A break that takes more than
-// an eighth of its radius to bridge is the end of the lens.
-template <class Model>
-Lens bounded_lens(const Camera& camera) {
-  const double* k = camera.distortion;
-  const Break first = next_break<Model>(k, 0);
-  const Lens lens{camera, first.radius};
-  if (!is_finite(first.radius) || Model::denominator(k, first.radius * first.radius) == 1)
-    return lens;
-  const auto distorted = [&](double r) { return r * Model::radial_factor(k, r * r); };
-  for (double reach = 0x1p-20; reach < 0.125; reach *= 1.03125) {
-    const double begin = first.radius * (first.is_pole ? 1 - reach : 1);
-    const double end = first.radius * (1 + reach);
-    if (Model::rises_at(k, end) && distorted(end) >= distorted(begin))
-      return {camera, next_break<Model>(k, end).radius, begin, end};
-  }
-  return lens;
-}
-
-}  // namespace
-
-Lens make_lens(const Camera& camera) {
-  return visit_model(camera.model, [&](auto model) {
-    if constexpr (decltype(model)::coefficients > 0)
-      return bounded_lens<decltype(model)>(camera);
-    else
-      return Lens{camera, infinity};
-  });
+void check_viewpoint(const char* caller, const Viewpoint& viewpoint) {
+  check_camera(caller, viewpoint.camera);
+  check_pose(caller, "camera_from_world", viewpoint.camera_from_world.matrix);
+  if (viewpoint.at_last_row) check_pose(caller, "at_last_row", viewpoint.at_last_row->matrix);
 }
 
 }  // namespace depth
 }  // namespace detail
 
 int coefficient_count(CameraModel model) {
-  return detail::depth::visit_model(model, [](auto each) { return decltype(each)::coefficients; });
+  if (model == CameraModel::radial_tangential) return 14;
+  return model == CameraModel::fisheye || model == CameraModel::unified ? 4 : 0;
+}
+
+Camera scaled(const Camera& camera, std::int32_t width, std::int32_t height) {
+  const detail::DefaultArithmetic arithmetic;
+  detail::depth::check_camera("scaled", camera);
+  const double across = 1.0 * width / camera.width, down = 1.0 * height / camera.height;
+  Camera result = cropped(camera, 0, 0, width, height);
+  result.fx *= across;
+  result.skew *= across;
+  result.fy *= down;
+  result.cx = (camera.cx + 0.5) * across - 0.5;
+  result.cy = (camera.cy + 0.5) * down - 0.5;
+  return result;
+}
+
+Camera cropped(const Camera& camera, std::int32_t left, std::int32_t top, std::int32_t width,
+               std::int32_t height) {
+  const detail::DefaultArithmetic arithmetic;
+  Camera result = camera;
+  result.cx -= left;
+  result.cy -= top;
+  result.width = width;
+  result.height = height;
+  detail::depth::check_camera("the new image", result);
+  return result;
 }
 
 Camera equirectangular_camera(std::int32_t width, std::int32_t height, double lowest_elevation,

@@ -2,6 +2,7 @@
 // on each platform; these use only operations that are correctly rounded everywhere.
 #pragma once
 
+#include <quadriga/backends/hints.hpp>
 #include <quadriga/backends/math.hpp>
 #include <quadriga/transform.hpp>
 
@@ -9,6 +10,9 @@ namespace quadriga::detail::depth {
 
 constexpr double pi = 3.141592653589793;
 constexpr double infinity = __builtin_huge_val();
+
+/// One NaN for all platforms: the ones that arithmetic makes differ in their bits.
+QUADRIGA_INLINE double not_a_number() { return bit_cast<double>(std::uint64_t{0x7ff8} << 48); }
 
 QUADRIGA_INLINE bool is_finite(double value) { return fabs(value) < infinity; }
 
@@ -80,6 +84,29 @@ QUADRIGA_INLINE double angle_of(double y, double x) {
   if (fabs(y) > fabs(x)) angle = pi / 2 - angle;
   if (x < 0) angle = pi - angle;
   return y < 0 ? -angle : angle;
+}
+
+/// Bounds its error: 2.4 units of 2^-24 for the polynomial as floats evaluate it, 1.5 for the
+/// quotient, and 5.3 for the two reflections.
+constexpr double estimated_angle_error = 10 * 0x1p-24;
+
+/// atan2(y, x) in floats, without a branch. One of the two must not be 0.
+QUADRIGA_INLINE float estimate_angle(float y, float x) {
+  const float across = fabs(y), along = fabs(x);
+  const float tangent = min(across, along) * estimate_inverse(max(across, along)),
+              square = tangent * tangent;
+  // The minimax polynomial of its degree on [0, 1].
+  constexpr float terms[] = {-0.004054564F, 0.021862946F, -0.055912312F, 0.096421964F,
+                             -0.13908629F,  0.19946566F,  -0.3332986F,   0.99999934F};
+  float series = terms[0];
+  QUADRIGA_UNROLL
+  for (int k = 1; k < 8; ++k) series = fma(series, square, terms[k]);
+  const auto reflect = [](bool reflects, float mirror, float angle) {
+    return fabs((reflects ? mirror : 0) - angle);
+  };
+  return copysignf(reflect(x < 0, static_cast<float>(pi),
+                           reflect(across > along, static_cast<float>(pi / 2), series * tangent)),
+                   y);
 }
 
 struct SineCosine {

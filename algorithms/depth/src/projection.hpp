@@ -1,108 +1,105 @@
-// From a point to a pixel and a depth. Double precision defines the pixel. For a pinhole, floats
-// find the same one far faster, and say when they are too near its edge to be sure.
+// From a point to a pixel and a depth. Floats find the pixel of doubles far faster, and say when
+// they are too near its edge to be sure. The depth is theirs in either case, so it is the same on
+// every backend.
 #pragma once
 
-#include <quadriga/backends/hints.hpp>
-#include <quadriga/detail/point_source.hpp>
-
-#include "lens.hpp"
+#include "optics.hpp"
 
 namespace quadriga::detail::depth {
-
-constexpr std::int64_t max_points = 2'000'000'000;
-
-/// Points are drawn, and the points of a map are culled, this many at a time.
-constexpr Index batch_size = 256;
-
-/// Nothing in view overflows a float before this.
-constexpr float greatest_depth = 1e30F;
-
-constexpr Index dropped = -1;
-
-/// The image with a border, so that a point just outside it can still splat into it.
-struct Canvas {
-  Index width, height;  ///< With the border.
-  Index border;
-
-  QUADRIGA_INLINE Index size() const { return width * height; }
-};
-
-/// What a camera keeps, whatever its pose.
-struct Optics {
-  Lens lens;
-  Canvas canvas;
-  bool is_range;
-  bool wraps;  ///< Whether the columns make a full circle.
-  float min_depth, max_depth;
-  float splat_scale;  ///< A metric splat's radius in pixels, at depth 1; else 0.
-  float centre[2];    ///< cx and cy.
-  float certainty;    ///< How far from a pixel's centre the float projection can be trusted.
-
-  /// The pixel on the canvas, or `dropped`, for a point in the camera's frame.
-  QUADRIGA_INLINE Index pixel_of(Vector point) const {
-    Planar image{};
-    if (!project(lens, point, image)) return dropped;
-    return pixel_at(wraps && image.x + 0.5 >= lens.camera.width ? 0 : image.x, image.y);
-  }
-
-  QUADRIGA_INLINE Index pixel_at(double u, double v) const {
-    const double column = floor(u + 0.5) + canvas.border, row = floor(v + 0.5) + canvas.border;
-    if (!(column >= 0 && column < canvas.width && row >= 0 && row < canvas.height)) return dropped;
-    return static_cast<Index>(row) * canvas.width + static_cast<Index>(column);
-  }
-
-  QUADRIGA_INLINE Index splat_radius(float depth) const {
-    return static_cast<Index>(min(splat_scale / depth + 0.5F, static_cast<float>(canvas.border)));
-  }
-};
 
 /// The pose of one scan in floats. Moving the camera's centre to zero first keeps the rounding
 /// errors in proportion to a point's range, however far it is from the origin.
 struct alignas(16) FloatPose {
   float eye[3];
   Index size;        ///< Of the scan.
-  float rows[3][4];  ///< Take point - eye to (fx x, fy y, z).
+  float rows[3][4];  ///< Take point - eye into the camera's frame.
+  float certainty;   ///< How far from a pixel's centre a position can be trusted.
+  float nearest;     ///< Nearer than this, not even a depth can.
 };
 
 struct ScanPose {
   FloatPose floats;
+  Vector eye;
   Affine camera_from_points;
 };
 
-QUADRIGA_INLINE ScanPose pose_scan(const Camera& camera, const Affine& camera_from_world,
-                                   const Scan& scan) {
-  ScanPose pose{{}, composed(camera_from_world, scan.world_from_points)};
-  const Affine points_from_camera = inverted(pose.camera_from_points);
-  float* const eye = pose.floats.eye;
-  for (int k = 0; k < 3; ++k) eye[k] = static_cast<float>(points_from_camera.rows[k][3]);
-  const Affine from_eye{{{1, 0, 0, eye[0]}, {0, 1, 0, eye[1]}, {0, 0, 1, eye[2]}}};
-  const Affine intrinsics{{{camera.fx, 0, 0, 0}, {0, camera.fy, 0, 0}, {0, 0, 1, 0}}};
-  const Affine projection = composed(intrinsics, composed(pose.camera_from_points, from_eye));
-  for (int k = 0; k < 12; ++k)
-    pose.floats.rows[k / 4][k % 4] = static_cast<float>(projection.rows[k / 4][k % 4]);
-  pose.floats.size = scan.size;
+QUADRIGA_INLINE ScanPose pose_scan(const Optics& optics, const Affine& camera_from_world,
+                                   const Scan& scan, bool has_doubles) {
+  ScanPose pose{{}, {}, composed(camera_from_world, scan.world_from_points)};
+  const Affine& m = pose.camera_from_points;
+  const Vector centre = column_of(inverted(m), 3);
+  FloatPose& floats = pose.floats;
+  floats = {
+      {static_cast<float>(centre.x), static_cast<float>(centre.y), static_cast<float>(centre.z)},
+      scan.size,
+      {},
+      0,
+      0};
+  const Vector eye = pose.eye =
+      has_doubles ? centre : Vector{floats.eye[0], floats.eye[1], floats.eye[2]};
+  Affine projection = composed(m, {{{1, 0, 0, eye.x}, {0, 1, 0, eye.y}, {0, 0, 1, eye.z}}});
+  const Coefficients<double>& k = optics.lens.k;
+  if (optics.is_projective())
+    projection = composed({{{k.fx, k.skew, 0, 0}, {0, k.fy, 0, 0}, {0, 0, 1, 0}}}, projection);
+  for (int i = 0; i < 12; ++i)
+    floats.rows[i / 4][i % 4] = static_cast<float>(projection.rows[i / 4][i % 4]);
+
+  double unevenness = 0;
+  for (int i = 0; i < 9; ++i)
+    unevenness = max(unevenness, fabs(row_of(m, i / 3).dot(row_of(m, i % 3)) - (i / 3 == i % 3)));
+  const double stretch = sqrt((1 + unevenness) / max(1 - 3 * unevenness, 1e-6));
+  floats.certainty = static_cast<float>(0.5 - 0x1p-24 - optics.floats.error * stretch);
+  floats.nearest =
+      static_cast<float>(max(1e-9, (has_doubles ? 0x1p-26 : 0x1p-20) * stretch * centre.length()));
   return pose;
 }
 
-/// A bound on the error of project_in_floats, in pixels. In units of 2^-24: five roundings in each
-/// of fx x and z, relative to the range; two in the inverse; one each in cx and in the sum.
-inline double float_error(const Camera& camera, const Canvas& canvas) {
-  const double across = max(fabs(camera.cx), fabs(camera.width - camera.cx)) + canvas.border + 2;
-  const double down = max(fabs(camera.cy), fabs(camera.height - camera.cy)) + canvas.border + 2;
-  const double range_over_z = Vector{across / camera.fx, down / camera.fy, 1}.length();
-  const auto along = [&](double focal, double reach, double centre, double side) {
-    return 5 * range_over_z * (focal + reach) + 2 * reach + fabs(centre) + side + 2;
-  };
-  constexpr double rotation_slack = 1.06;  // check_pose lets rows be this long
-  return 0x1p-24 * rotation_slack *
-         max(along(camera.fx, across, camera.cx, canvas.width),
-             along(camera.fy, down, camera.cy, canvas.height));
+/// A point less the eye, rounded once.
+QUADRIGA_INLINE Point3<float> from_eye(const FloatPose& pose, float x, float y, float z) {
+  return {x - pose.eye[0], y - pose.eye[1], z - pose.eye[2]};
+}
+QUADRIGA_INLINE Point3<float> from_eye(const ScanPose& pose, const PointArray& points,
+                                       std::int64_t row) {
+  if (points.holds<float>())
+    return from_eye(pose.floats, points.real<float>(row, 0), points.real<float>(row, 1),
+                    points.real<float>(row, 2));
+  const Vector p = point_at(points, row);
+  return {static_cast<float>(p.x - pose.eye.x), static_cast<float>(p.y - pose.eye.y),
+          static_cast<float>(p.z - pose.eye.z)};
 }
 
-struct Fragment {
-  Index pixel;  ///< On the canvas; or dropped.
-  float depth;
+QUADRIGA_INLINE float coordinate(const FloatPose& pose, int axis, Point3<float> p) {
+  const float* const row = pose.rows[axis];
+  return fma(row[0], p.x, fma(row[1], p.y, fma(row[2], p.z, row[3])));
+}
+QUADRIGA_INLINE Point3<float> in_camera(const FloatPose& pose, Point3<float> p) {
+  return {coordinate(pose, 0, p), coordinate(pose, 1, p), coordinate(pose, 2, p)};
+}
+
+/// The model of a pinhole whose focal lengths are in the pose.
+struct Projective : Perspective<Terms::none> {};
+
+/// Calls visitor(model), with that for floats.
+QUADRIGA_CALLS_EITHER_SIDE
+template <class Visitor>
+QUADRIGA_INLINE auto visit_float_model(const Optics& optics, const Visitor& visitor) {
+  return optics.is_projective() ? visitor(Projective()) : visit_model(optics.lens.form, visitor);
+}
+
+struct FloatDepth {
+  float depth, range;
+  /// Whether it is so near that floats know too little, or so far that its square overflows.
+  bool is_beyond_floats;
 };
+
+template <class Model>
+QUADRIGA_INLINE FloatDepth depth_in_floats(const FloatPose& pose, Point3<float> p, bool is_range) {
+  if (std::is_same_v<Model, Projective> || (Model::field == Field::front && !is_range))
+    return {p.z, 0, fabs(p.z) < pose.nearest};
+  const float range = sqrtf(fma(p.x, p.x, fma(p.y, p.y, p.z * p.z)));
+  return {is_range ? range : p.z, range,
+          static_cast<bool>((range < pose.nearest) | (range > 1e18F))};
+}
 
 /// What floats can tell of a point. It is dropped if it is neither inside nor doubtful.
 struct Estimate {
@@ -112,22 +109,34 @@ struct Estimate {
 };
 
 /// Free of branches and conversions, so that a CPU can take eight points at once.
-QUADRIGA_INLINE Estimate project_in_floats(const Optics& optics, const FloatPose& pose, float x,
-                                           float y, float z) {
-  x -= pose.eye[0];
-  y -= pose.eye[1];
-  z -= pose.eye[2];
-  const auto coordinate = [&](const float* row) {
-    return fma(row[0], x, fma(row[1], y, fma(row[2], z, row[3])));
-  };
-  const float depth = coordinate(pose.rows[2]), inverse = estimate_inverse(depth);
-  const float u = fma(coordinate(pose.rows[0]), inverse, optics.centre[0]);
-  const float v = fma(coordinate(pose.rows[1]), inverse, optics.centre[1]);
+template <class Model>
+QUADRIGA_INLINE Estimate project_in_floats(const FloatOptics& optics, const FloatPose& pose,
+                                           Point3<float> p, bool is_range) {
+  // No struct here is const: GCC 12 would keep it in memory, and not vectorise the caller.
+  FloatDepth distance = depth_in_floats<Model>(pose, p, is_range);
+  bool is_kept = (distance.depth >= optics.min_depth) & (distance.depth <= optics.max_depth),
+       is_sure = true;
+  Point2<float> image;
+  if constexpr (std::is_same_v<Model, Projective>) {
+    const float inverse = estimate_inverse(p.z);
+    image = {fma(p.x, inverse, optics.k.cx), fma(p.y, inverse, optics.k.cy)};
+  } else {
+    Ideal<float> ideal = Model::ideal(optics.k, p, distance.range);
+    image = to_pixels<Model::terms>(optics.k,
+                                    distorted<Model::terms>(optics.k, ideal.point, ideal.square));
+    is_kept &= ideal.square <= optics.outer_square;
+    is_sure = ideal.square < optics.sure_square;
+    if constexpr (Model::terms == Terms::all)
+      is_sure &= (ideal.square < optics.gap[0]) | (ideal.square > optics.gap[1]);
+    // Straight behind, the azimuth jumps.
+    if constexpr (Model::field == Field::panorama)
+      is_sure &= fabs(ideal.point.x) < static_cast<float>(pi) - 0x1p-10F;
+  }
 
   // Adding this rounds to a whole number and leaves it in the low bits. What is too large for that,
   // or not a number, comes out far off the canvas.
   constexpr float rounder = 0x1.8p23F;
-  const float whole_u = u + rounder, whole_v = v + rounder;
+  const float whole_u = image.x + rounder, whole_v = image.y + rounder;
   const Canvas& canvas = optics.canvas;
   const auto zero = bit_cast<std::uint32_t>(rounder) - canvas.border;
   const std::uint32_t column = bit_cast<std::uint32_t>(whole_u) - zero,
@@ -135,35 +144,57 @@ QUADRIGA_INLINE Estimate project_in_floats(const Optics& optics, const FloatPose
   const auto width = static_cast<std::uint32_t>(canvas.width),
              height = static_cast<std::uint32_t>(canvas.height);
 
-  const bool is_in_range = (depth >= optics.min_depth) & (depth <= optics.max_depth);
   const bool is_near = (column + 1 <= width + 1) & (row + 1 <= height + 1);
   const bool is_inside = (column < width) & (row < height);
-  const float off_u = fabs(u - (whole_u - rounder)), off_v = fabs(v - (whole_v - rounder));
-  const bool is_certain = (off_u < optics.certainty) & (off_v < optics.certainty);
-  return {{static_cast<Index>(row * width + column), depth},
-          static_cast<bool>(is_in_range & is_certain & is_inside),
-          static_cast<bool>(is_in_range & !is_certain & is_near)};
+  const float off_u = fabs(image.x - (whole_u - rounder)),
+              off_v = fabs(image.y - (whole_v - rounder));
+  const bool is_certain = is_sure & (off_u < pose.certainty) & (off_v < pose.certainty);
+  return {{static_cast<Index>(row * width + column), distance.depth},
+          static_cast<bool>(is_kept & is_certain & is_inside & !distance.is_beyond_floats),
+          static_cast<bool>((is_kept & !is_certain & (is_near | !is_sure)) |
+                            distance.is_beyond_floats)};
 }
 
-/// Settles a doubtful pixel. The same arithmetic as Optics::pixel_of, without the other models.
-QUADRIGA_INLINE Index settle_pixel(const Optics& optics, const ScanPose& pose, Vector point) {
-  const Planar image =
-      optics.lens.to_pixels(Pinhole::on_unit_plane(transformed(pose.camera_from_points, point)));
-  return optics.pixel_at(image.x, image.y);
+struct Projection {
+  Planar image;
+  float depth;  ///< 0 if the point is dropped.
+};
+
+/// In double, with the depth of floats where they have one. `Model` is that for floats, or else
+/// AnyModel.
+template <class Model>
+QUADRIGA_INLINE Projection project_in_doubles(const Optics& optics, const ScanPose& pose,
+                                              const PointArray& points, std::int64_t row) {
+  Vector p = transformed(pose.camera_from_points, point_at(points, row));
+  const bool is_range = optics.floats.is_range;
+  Planar image{};
+  FloatDepth distance{0, 0, true};
+  if constexpr (std::is_same_v<Model, AnyModel>) {
+    if (!(optics.is_rolling ? optics.project_rolling(p, image)
+                            : project(Model{}, optics.lens, p, image)))
+      return {};
+  } else {
+    if (!project(Model{}, optics.lens, p, image)) return {};
+    distance = depth_in_floats<Model>(
+        pose.floats, in_camera(pose.floats, from_eye(pose, points, row)), is_range);
+  }
+  const float depth =
+      distance.is_beyond_floats ? static_cast<float>(is_range ? p.length() : p.z) : distance.depth;
+  return {image, depth >= optics.floats.min_depth && depth <= optics.floats.max_depth ? depth : 0};
 }
 
-QUADRIGA_INLINE Fragment project_in_doubles(const Optics& optics, const ScanPose& pose,
-                                            Vector point) {
-  const Vector p = transformed(pose.camera_from_points, point);
-  const auto depth = static_cast<float>(optics.is_range ? p.length() : p.z);
-  const bool is_in_range = depth >= optics.min_depth && depth <= optics.max_depth;
-  return {is_in_range ? optics.pixel_of(p) : dropped, depth};
+template <class Model>
+QUADRIGA_INLINE Fragment settle(const Optics& optics, const ScanPose& pose,
+                                const PointArray& points, std::int64_t row) {
+  const Projection found = project_in_doubles<Model>(optics, pose, points, row);
+  return {found.depth > 0 ? optics.pixel_at(found.image) : dropped, found.depth};
 }
 
-QUADRIGA_INLINE Vector point_at(const PointArray& points, std::int64_t row) {
-  return {points.real(row, 0), points.real(row, 1), points.real(row, 2)};
+/// Calls visitor(the model that project_in_doubles takes for these optics).
+QUADRIGA_CALLS_EITHER_SIDE
+template <class Visitor>
+QUADRIGA_INLINE auto visit_drawing_model(const Optics& optics, const Visitor& visitor) {
+  return optics.in_floats ? visit_float_model(optics, visitor) : visitor(AnyModel());
 }
-
-void check_points(const char* caller, const PointArray& points);
 
 }  // namespace quadriga::detail::depth

@@ -1,150 +1,136 @@
 // The stages of a rendering in order: pose the scans, clear, draw, finish.
-#include <limits>
-#include <quadriga/depth.hpp>
 #include <quadriga/detail/call.hpp>
 
-#include "cull.hpp"
+#include "draw.hpp"
 #include "finish.hpp"
 
 namespace quadriga::detail {
 namespace depth {
-
-void check_points(const char* caller, const PointArray& points) {
-  if (points.extent[0] > 0 && points.extent[1] < 3)
-    fail(bad_shape, caller, ": points has ", points.extent[1], " columns but needs x, y and z");
-  if (points.extent[0] > max_points)
-    fail(past_limit, caller, ": ", points.extent[0], " points are more than the limit of ",
-         max_points);
-}
-
-static void check_options(const RenderOptions& options) {
-  constexpr int widest = 255;
-  if (!(options.min_depth >= 0 && options.min_depth <= options.max_depth)) {
-    fail(bad_argument, "render_depth: min_depth is ", options.min_depth, " and max_depth ",
-         options.max_depth, ", but 0 <= min_depth <= max_depth must hold");
-  }
-  if (options.splat_radius < 0 || options.splat_radius > widest)
-    fail(bad_argument, "render_depth: splat_radius is ", options.splat_radius,
-         " but must be from 0 to ", widest);
-  if (!(options.splat_size >= 0 && is_finite(options.splat_size)))
-    fail(bad_argument, "render_depth: splat_size is ", options.splat_size,
-         " but must be finite and not negative");
-  if (options.splat_size > 0 && options.splat_radius == 0)
-    fail(bad_argument, "render_depth: a splat_size needs a splat_radius as its limit");
-  const OcclusionFilter filter = options.occlusion_filter.value_or(OcclusionFilter{});
-  if (filter.radius < 1 || filter.radius > widest || !(filter.margin >= 0 && filter.margin < 1)) {
-    fail(bad_argument, "render_depth: the occlusion filter's radius is ", filter.radius,
-         " and its margin ", filter.margin, ", but they must be from 1 to ", widest,
-         " and from 0 to below 1");
-  }
-}
-
-static Optics make_optics(const Camera& camera, const RenderOptions& options) {
-  const Index border = options.splat_radius;
-  const Canvas canvas{camera.width + 2 * border, camera.height + 2 * border, border};
-  const bool is_panorama = field_of(camera) == Field::panorama;
-  return {make_lens(camera),
-          canvas,
-          options.kind == DepthKind::range || is_panorama,
-          is_panorama && fabs(2 * pi * camera.fx - camera.width) < 1e-6 &&
-              fabs(2 * camera.cx + 1 - camera.width) < 1e-6,
-          max(options.min_depth, std::numeric_limits<float>::min()),
-          min(options.max_depth, greatest_depth),
-          static_cast<float>(options.splat_size * camera.fx / 2),
-          {static_cast<float>(camera.cx), static_cast<float>(camera.cy)},
-          static_cast<float>(0.5 - 0x1p-24 - min(float_error(camera, canvas), 0.5))};
-}
-
-static bool can_use_floats(const Optics& optics, const PointArray& points) {
-  return optics.lens.camera.model == CameraModel::pinhole && !optics.is_range &&
-         optics.splat_scale == 0 && optics.certainty > 0.45F && points.holds<float>();
-}
+namespace {
 
 template <class Space>
-Batches pose_scans(const Space& exec, const PointSource& source, const Viewpoint& viewpoint,
-                   Scratch<Space>& scratch) {
-  const auto rows = static_cast<Index>(source.points.extent[0]);
-  const Position& origin = source.origin;
-  const Scan whole{{{{1, 0, 0, origin[0]}, {0, 1, 0, origin[1]}, {0, 0, 1, origin[2]}}}, rows};
-  check_pose("render_depth", "the cloud's origin", whole.world_from_points);
-  const Span<const Scan> scans = source.scans;
-  const auto poses = take<ScanPose>(scratch, max<std::int64_t>(scans.size, 1));
-  for_each(
-      "quadriga::depth::pose_scans", exec, poses.size, KOKKOS_LAMBDA(Index k) {
-        poses[k] = pose_scan(viewpoint.camera, viewpoint.camera_from_world.matrix,
-                             scans.size > 0 ? scans[k] : whole);
-      });
-  const auto per_scan = static_cast<Index>(divide_up<std::int64_t>(rows / poses.size, batch_size));
-  return {poses, static_cast<Index>(rows / poses.size), per_scan,
-          static_cast<Index>(per_scan * poses.size)};
-}
+class Rendering {
+  using Shape = ShapeOf<Space>;
 
-template <class Space, class Word>
-void filter_occluded(const Space& exec, ZBuffer<Word> buffer, Canvas canvas, OcclusionFilter filter,
-                     NearestDepths* nearest, Scratch<Space>& scratch) {
-  const auto is_occluded = take<bool>(scratch, canvas.size());
-  if (!nearest) return remove_occluded(exec, buffer, buffer, canvas, filter, is_occluded);
-  const auto scene = take<std::uint32_t>(scratch, canvas.size());
-  if (!nearest->empty()) {
-    copy_from_host(exec, scene.data, nearest->data(), scene.size);
-    return remove_occluded(exec, buffer, ZBuffer<std::uint32_t>{scene}, canvas, filter,
-                           is_occluded);
+ public:
+  Rendering(const Space& exec, const PointSource& source, Span<const Viewpoint> viewpoints,
+            DepthImage<Space>* images, const RenderOptions& options, Workspace<Space>& workspace)
+      : exec_(exec),
+        source_(source),
+        viewpoints_(viewpoints),
+        images_(images),
+        options_(options),
+        workspace_(workspace),
+        painter_{source.points, source.indices, Batches(source)} {
+    for (std::int64_t k = 0; k < viewpoints.size; ++k)
+      optics_.push_back(make_optics(viewpoints[k], options));
   }
-  for_each(
-      "quadriga::depth::nearest", exec, scene.size, KOKKOS_LAMBDA(Index pixel) {
-        scene[pixel] = static_cast<std::uint32_t>(buffer.words[pixel] >> (8 * sizeof(Word) - 32));
-      });
-  nearest->resize(scene.size);
-  copy_to_host(exec, nearest->data(), scene.data, scene.size);
-}
 
-template <class Word, class Space>
-void render_into(const Space& exec, const PointSource& source, const Viewpoint& viewpoint,
-                 DepthImage<Space>& image, const RenderOptions& options, NearestDepths* nearest,
-                 Workspace<Space>& workspace) {
-  Scratch scratch(exec, workspace);
-  const Optics optics = make_optics(viewpoint.camera, options);
-  const Canvas canvas = optics.canvas;
-  const ZBuffer<Word> buffer = borrow_clear_buffer<Word>(exec, canvas, scratch);
-  const Painter<Word> painter{source.points, source.indices,
-                              optics,        pose_scans(exec, source, viewpoint, scratch),
-                              buffer,        can_use_floats(optics, source.points)};
-  if (source.boxes.size > 0) {
-    draw_map(exec, painter, source.boxes, scratch);
-  } else {
-    draw_cloud(exec, painter, options.thread_images, scratch);
+  void run(NearestDepths* nearest) {
+    std::vector<bool> is_done(optics_.size());
+    for (std::size_t first = 0; first < optics_.size(); ++first) {
+      if (is_done[first]) continue;
+      std::vector<std::size_t> pass;
+      for (std::size_t k = first; k < optics_.size() && pass.size() < Shape::cameras_per_pass;
+           ++k) {
+        if (is_done[k] || (k > first && !can_share_pass(optics_[first], optics_[k]))) continue;
+        pass.push_back(k);
+        is_done[k] = true;
+      }
+      if (can_draw_directly(first)) {
+        draw_directly(first);
+      } else {
+        options_.with_index ? render_pass<std::uint64_t>(pass, nearest)
+                            : render_pass<std::uint32_t>(pass, nearest);
+      }
+    }
   }
-  if (options.occlusion_filter)
-    filter_occluded(exec, buffer, canvas, *options.occlusion_filter, nearest, scratch);
-  const Unpack<Space, Word> unpack{buffer, canvas,
-                                   options.splat_size > 0 ? 0 : options.splat_radius,
-                                   as_span(image.depth), as_span(image.index)};
-  for_each("quadriga::depth::unpack", exec, unpack.tiles(), unpack);
-}
 
+ private:
+  bool is_map() const { return source_.boxes.size > 0; }
+
+  bool can_share_pass(const Optics& a, const Optics& b) const {
+    return !is_map() && source_.points.holds<float>() && a.in_floats && b.in_floats &&
+           a.lens.form == b.lens.form;
+  }
+
+  bool can_draw_directly(std::size_t k) const {
+    return !is_concurrent<Space> && !is_map() && options_.splat_radius == 0 &&
+           !options_.occlusion_filter &&
+           source_.points.extent[0] <=
+               Shape::points_to_draw_directly * std::int64_t{optics_[k].floats.canvas.size()};
+  }
+
+  void draw_directly([[maybe_unused]] std::size_t k) {
+    if constexpr (!is_concurrent<Space>) {
+      Scratch scratch(exec_, workspace_);
+      const PosedCamera camera = pose_scans(exec_, source_, optics_[k], viewpoints_[k], scratch);
+      for_each("quadriga::depth::draw", exec_, 1, [&](Index) {
+        draw_into_images(painter_, camera, as_span(images_[k].depth), as_span(images_[k].index));
+      });
+    }
+  }
+
+  template <class Word>
+  void render_pass(const std::vector<std::size_t>& pass, NearestDepths* nearest) {
+    Scratch scratch(exec_, workspace_);
+    std::vector<Target<Word>> targets;
+    for (const std::size_t k : pass) {
+      const ZBuffer<Word> buffer =
+          borrow_clear_buffer<Word>(exec_, optics_[k].floats.canvas, scratch);
+      targets.push_back({optics_[k].floats,
+                         pose_scans(exec_, source_, optics_[k], viewpoints_[k], scratch), buffer});
+    }
+    if (is_map()) {
+      draw_map(exec_, painter_, optics_[pass[0]], targets[0], source_.boxes, workspace_);
+    } else {
+      draw<Space, Word>(exec_, painter_, optics_[pass[0]],
+                        {targets.data(), static_cast<std::int64_t>(targets.size())},
+                        options_.thread_images, workspace_);
+    }
+    for (std::size_t i = 0; i < pass.size(); ++i)
+      finish(exec_, targets[i].buffer, optics_[pass[i]], options_, images_[pass[i]], nearest,
+             workspace_);
+  }
+
+  const Space& exec_;
+  const PointSource& source_;
+  Span<const Viewpoint> viewpoints_;
+  DepthImage<Space>* images_;
+  const RenderOptions& options_;
+  Workspace<Space>& workspace_;
+  Painter painter_;
+  std::vector<Optics> optics_;
+};
+
+}  // namespace
 }  // namespace depth
 
 template <class Space>
-void render(const Space& exec, const PointSource& source, const Viewpoint& viewpoint,
-            DepthImage<Space>& image, const RenderOptions& options, Workspace<Space>& workspace,
+void render(const Space& exec, const PointSource& source, Span<const Viewpoint> viewpoints,
+            DepthImage<Space>* images, const RenderOptions& options, Workspace<Space>& workspace,
             NearestDepths* nearest) {
   using namespace depth;
   const Call call(exec, "quadriga::depth::render");
-  const Camera& camera = viewpoint.camera;
-  check_points("render_depth", source.points);
-  check_camera("render_depth", camera);
-  check_pose("render_depth", "camera_from_world", viewpoint.camera_from_world.matrix);
-  check_options(options);
-  image.storage.require_apart_from("the points of render_depth", source.points);
-  image.storage.fit(exec, image.depth, "quadriga::depth::depth", camera.height, camera.width);
-  image.index_limit = source.points.extent[0];
-  if (options.with_index) {
-    image.storage.fit(exec, image.index, "quadriga::depth::index", camera.height, camera.width);
-    render_into<std::uint64_t>(exec, source, viewpoint, image, options, nearest, workspace);
-  } else {
-    image.index = {};
-    render_into<std::uint32_t>(exec, source, viewpoint, image, options, nearest, workspace);
+  check_source("render_depth", source);
+  for (std::int64_t k = 0; k < viewpoints.size; ++k) check_viewpoint("render_depth", viewpoints[k]);
+  check_options("render_depth", options);
+  for (std::int64_t k = 0; k < viewpoints.size; ++k) {
+    DepthImage<Space>& image = images[k];
+    const Camera& camera = viewpoints[k].camera;
+    image.storage.require_apart_from("the points of render_depth", source.points);
+    for (std::int64_t j = 0; j < k; ++j)
+      image.storage.require_apart_from("another image", as_span(images[j].depth),
+                                       as_span(images[j].index));
+    image.storage.fit(exec, image.depth, "quadriga::depth::depth", camera.height, camera.width);
+    image.index_limit = source.points.extent[0];
+    if (options.with_index) {
+      image.storage.fit(exec, image.index, "quadriga::depth::index", camera.height, camera.width);
+    } else {
+      image.index = {};
+    }
   }
+  Rendering<Space>(exec, source, viewpoints, images, options, workspace).run(nearest);
 }
 
 QUADRIGA_COMPILE_FUNCTION(render)

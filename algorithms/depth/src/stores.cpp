@@ -4,7 +4,7 @@
 #include <quadriga/detail/sort.hpp>
 #include <quadriga/point_sources.hpp>
 
-#include "projection.hpp"
+#include "optics.hpp"
 
 namespace quadriga {
 namespace detail::depth {

@@ -5,7 +5,7 @@
 #include <quadriga/detail/launch.hpp>
 #include <quadriga/detail/scratch.hpp>
 
-#include "projection.hpp"
+#include "optics.hpp"
 #include "tuning.hpp"
 
 namespace quadriga::detail::depth {
@@ -28,8 +28,13 @@ struct ZBuffer {
   }
 
   QUADRIGA_INLINE static float depth_of(Word word) {
-    const auto bits = static_cast<std::uint32_t>(word >> (has_index ? 32 : 0));
+    const std::uint32_t bits = depth_bits(word);
     return bit_cast<float>(bits == ~std::uint32_t{0} ? 0 : bits);
+  }
+
+  /// All ones if it is empty.
+  QUADRIGA_INLINE static std::uint32_t depth_bits(Word word) {
+    return static_cast<std::uint32_t>(word >> (has_index ? 32 : 0));
   }
 
   QUADRIGA_INLINE static Index index_of(Word word) { return static_cast<Index>(word); }
@@ -51,16 +56,22 @@ struct alignas(16) WordBlock {
   Word words[Bytes / sizeof(Word)];
 };
 
+template <class Word, class Block>
+struct ClearBlocks {
+  Span<Block> blocks;
+
+  QUADRIGA_INLINE void operator()(Index k) const {
+    for (Word& word : blocks[k].words) word = ZBuffer<Word>::empty;
+  }
+};
+
 template <class Word, class Space>
 ZBuffer<Word> borrow_clear_buffer(const Space& exec, const Canvas& canvas,
                                   Scratch<Space>& scratch) {
   using Block = WordBlock<Word, ShapeOf<Space>::cleared_bytes>;
   const auto blocks =
       take<Block>(scratch, divide_up<Index>(canvas.size(), sizeof(Block) / sizeof(Word)));
-  for_each(
-      "quadriga::depth::clear", exec, blocks.size, KOKKOS_LAMBDA(Index k) {
-        for (Word& word : blocks[k].words) word = ZBuffer<Word>::empty;
-      });
+  for_each("quadriga::depth::clear", exec, blocks.size, ClearBlocks<Word, Block>{blocks});
   return {{reinterpret_cast<Word*>(blocks.data), canvas.size()}};
 }
 

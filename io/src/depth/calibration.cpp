@@ -84,6 +84,7 @@ void apply_roi_and_binning(const Section& section, Camera& camera) {
     focal /= binning;
     centre /= binning;
   };
+  camera.skew /= std::max(section.count("binning_x"), 1);
   bin("binning_x", camera.width, camera.fx, camera.cx);
   bin("binning_y", camera.height, camera.fy, camera.cy);
 }
@@ -100,11 +101,17 @@ Calibration parse_document(const CameraSection& found, bool is_rectified) {
     set_intrinsics(camera, section.numbers(projection), section.place(projection));
     result.camera_from_rig.matrix = section.pose(rotation);
   } else if (section.find({"intrinsics"})) {
-    const Numbers k = section.numbers({"intrinsics"});
-    if (k.size() != 4 ||
-        (section.find({"camera_model"}) && section.word("camera_model") != "pinhole"))
+    Numbers k = section.numbers({"intrinsics"});
+    const std::string model = section.word("camera_model");
+    if (model == "omni" && k.size() == 5) {
+      camera.model = CameraModel::unified;
+      camera.xi = k[0];
+      k.erase(k.begin());
+    } else if (k.size() != 4 || (section.find({"camera_model"}) && model != "pinhole")) {
       fail(section.place({"intrinsics"}),
-           ": of Kalibr's camera models only pinhole, [fu, fv, cu, cv], is supported");
+           ": of Kalibr's camera models only pinhole, [fu, fv, cu, cv], and omni, [xi, fu, fv, cu, "
+           "cv], are supported");
+    }
     set_intrinsics(camera, {k[0], 0, k[2], 0, k[1], k[3], 0, 0, 1}, section.place({"intrinsics"}));
   } else {
     result.camera_from_rig.matrix =

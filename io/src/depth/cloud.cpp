@@ -44,20 +44,27 @@ PointCloud parse_table(const CloudFile& file) {
   const bool has_colour = std::all_of(channels.begin(), channels.end(),
                                       [&](const ColumnNames& names) { return table.has(names); });
   const auto colour = has_colour ? table.select(channels) : std::vector<int>{};
+  const auto time = file.options.with_times
+                        ? table.find({"pointtime", "time", "t", "timestamp", "offsettime"})
+                        : std::nullopt;
   std::size_t count = 0;
   while (table.next_row()) file.reach_row(++count);
 
-  return collect(file, count, {intensity.has_value(), has_colour}, [&](const PointVisitor& visit) {
-    TableReader rows(file.bytes, file.name, file.options.columns);
-    for (rows.select(axes); rows.next_row();) {
-      Point point;
-      for (int axis = 0; axis < 3; ++axis) point.position[axis] = rows.get<double>(position[axis]);
-      if (intensity) point.intensity = static_cast<float>(rows.get<double>(*intensity));
-      for (std::size_t k = 0; k < colour.size(); ++k)
-        point.colour[k] = static_cast<float>(rows.get<double>(colour[k]));
-      visit(point);
-    }
-  });
+  return collect(file, count, {intensity.has_value(), has_colour, false, time.has_value()},
+                 [&](const PointVisitor& visit) {
+                   TableReader rows(file.bytes, file.name, file.options.columns);
+                   for (rows.select(axes); rows.next_row();) {
+                     Point point;
+                     for (int axis = 0; axis < 3; ++axis)
+                       point.position[axis] = rows.get<double>(position[axis]);
+                     if (intensity)
+                       point.intensity = static_cast<float>(rows.get<double>(*intensity));
+                     if (time) point.time = rows.get<double>(*time);
+                     for (std::size_t k = 0; k < colour.size(); ++k)
+                       point.colour[k] = static_cast<float>(rows.get<double>(colour[k]));
+                     visit(point);
+                   }
+                 });
 }
 
 PointCloud parse_any(CloudFile file) {

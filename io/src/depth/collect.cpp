@@ -48,6 +48,7 @@ void store(PointCloud& cloud, std::size_t row, const Point& point, float white) 
   for (int axis = 0; axis < 3; ++axis)
     cloud.points[3 * row + axis] = static_cast<float>(point.position[axis] - cloud.origin[axis]);
   if (!cloud.intensity.empty()) cloud.intensity[row] = point.intensity;
+  if (!cloud.times.empty()) cloud.times[row] = point.time;
   for (int k = 0; k < 3 && !cloud.colour.empty(); ++k) {
     const float level = point.colour[k] > 0 ? std::min(point.colour[k] * 255 / white, 255.0F) : 0;
     cloud.colour[3 * row + k] = static_cast<std::uint8_t>(std::lround(level));
@@ -64,6 +65,7 @@ PointCloud collect(const CloudFile& file, std::size_t count, Attributes attribut
   cloud.points.resize(3 * count);
   if (attributes.has_intensity && file.options.with_intensity) cloud.intensity.resize(count);
   if (attributes.has_colour && file.options.with_colour) cloud.colour.resize(3 * count);
+  if (attributes.has_time) cloud.times.resize(count);
 
   Survey survey(count);
   float white = 255;

@@ -25,6 +25,7 @@ struct Point {
   Position position = {};
   float intensity = 0;
   std::array<float, 3> colour = {};
+  double time = 0;
 };
 
 /// What each point of a file has besides its position.
@@ -32,6 +33,7 @@ struct Attributes {
   bool has_intensity = false;
   bool has_colour = false;
   bool has_byte_colour = false;  ///< Else white is 1, 255 or 65535, whichever the colours need.
+  bool has_time = false;
 };
 
 using PointVisitor = std::function<void(const Point&)>;

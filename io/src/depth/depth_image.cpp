@@ -16,18 +16,21 @@ static void require_image(const Array<float>& depth) {
     fail("a depth image must be a (height, width) array");
 }
 
-void write_kitti_png(const std::string& path, const Array<float>& depth) {
+void write_kitti_png(const std::string& path, const Array<float>& depth, double scale) {
   require_image(depth);
+  if (!(scale > 0 && std::isfinite(scale))) fail(path, ": the scale of its depths is ", scale);
+  const double limit = 65536 / scale;
   const auto too_far = std::count_if(depth.values.begin(), depth.values.end(),
-                                     [](float value) { return value >= 256; });
+                                     [&](float value) { return value >= limit; });
   if (too_far > 0)
-    fail(path, ": ", too_far, " pixels are 256 or more away, too far for a PNG; drop them with ",
-         "--far 255.99, or write npy or pfm");
-  Array<std::uint16_t> image{depth.shape, {}};
-  for (const float value : depth.values) {
-    const long level = value > 0 ? std::clamp(std::lround(value * 256), 1L, 65535L) : 0;
-    image.values.push_back(static_cast<std::uint16_t>(level));
-  }
+    fail(path, ": ", too_far, " pixels are ", limit,
+         " or more away, too far for a PNG; drop them with --far ",
+         std::floor(6553500 / scale) / 100, ", lower --png-scale, or write npy or pfm");
+  Array<std::uint16_t> image{depth.shape, std::vector<std::uint16_t>(depth.values.size())};
+  std::transform(depth.values.begin(), depth.values.end(), image.values.begin(), [&](float value) {
+    return static_cast<std::uint16_t>(value > 0 ? std::clamp(std::lround(value * scale), 1L, 65535L)
+                                                : 0);
+  });
   write_png(path, image);
 }
 

@@ -38,21 +38,28 @@ Affine set_intrinsics(Camera& camera, const Numbers& matrix, const std::string& 
   const auto at = [&](std::size_t i, std::size_t j) {
     return j < columns ? matrix[i * columns + j] : 0;
   };
-  if (!(at(0, 0) > 0 && at(1, 1) > 0) || at(0, 1) != 0 || at(1, 0) != 0 || at(2, 0) != 0 ||
-      at(2, 1) != 0 || at(2, 2) != 1)
-    fail(place, " is not [fx 0 cx; 0 fy cy; 0 0 1] with positive fx and fy");
+  if (!(at(0, 0) > 0 && at(1, 1) > 0) || at(1, 0) != 0 || at(2, 0) != 0 || at(2, 1) != 0 ||
+      at(2, 2) != 1)
+    fail(place, " is not [fx skew cx; 0 fy cy; 0 0 1] with positive fx and fy");
   camera.fx = at(0, 0);
   camera.fy = at(1, 1);
   camera.cx = at(0, 2);
   camera.cy = at(1, 2);
-  return {{{1, 0, 0, (at(0, 3) - camera.cx * at(2, 3)) / camera.fx},
-           {0, 1, 0, (at(1, 3) - camera.cy * at(2, 3)) / camera.fy},
+  camera.skew = at(0, 1);
+  const double down = (at(1, 3) - camera.cy * at(2, 3)) / camera.fy;
+  return {{{1, 0, 0, (at(0, 3) - camera.cx * at(2, 3) - camera.skew * down) / camera.fx},
+           {0, 1, 0, down},
            {0, 0, 1, at(2, 3)}}};
 }
 
 void set_distortion(Camera& camera, CameraModel model, const Numbers& coefficients,
                     const std::string& place) {
   require_finite(coefficients, place);
+  if (camera.model == CameraModel::unified) {
+    if (model == CameraModel::fisheye)
+      fail(place, ": the unified model has no equidistant distortion");
+    model = CameraModel::unified;
+  }
   const auto room = static_cast<std::size_t>(coefficient_count(model));
   bool is_distorted = model == CameraModel::fisheye;
   for (std::size_t k = 0; k < coefficients.size(); ++k) {

@@ -82,6 +82,9 @@ Layout::Layout(const std::vector<Field>& fields, const CloudFile& file)
     if (!field) fail(file.name, ": the header has no field '", name, "'");
     position_[axis] = *field;
   }
+  if (file.options.with_times)
+    time_ = find_field(fields, {"time", "t", "timestamp", "time_stamp", "offset_time",
+                                "time_offset", "scalar_time"});
   const auto red = find_field(fields, {"red", "r", "diffuse_red"});
   const auto green = find_field(fields, {"green", "g", "diffuse_green"});
   const auto blue = find_field(fields, {"blue", "b", "diffuse_blue"});
@@ -95,13 +98,14 @@ Layout::Layout(const std::vector<Field>& fields, const CloudFile& file)
 
 Attributes Layout::attributes() const {
   return {intensity_.has_value(), packed_colour_ || !channels_.empty(),
-          channels_.empty() || channels_[0].type.size == 1};
+          channels_.empty() || channels_[0].type.size == 1, time_.has_value()};
 }
 
 template <class Read>
 Point Layout::point_of(Read read) const {
   Point point{{read(position_[0]), read(position_[1]), read(position_[2])}};
   if (intensity_) point.intensity = static_cast<float>(read(*intensity_));
+  if (time_) point.time = read(*time_);
   for (std::size_t k = 0; k < channels_.size(); ++k)
     point.colour[k] = static_cast<float>(read(channels_[k]));
   return point;

@@ -34,7 +34,7 @@ struct LineFormat {
   std::vector<std::size_t> lists;  ///< For each, the number of fields before it.
 };
 
-/// Picks x, y, z, intensity and colour among the fields of a file, by their names.
+/// Picks x, y, z, intensity, colour and time among the fields of a file, by their names.
 class Layout {
  public:
   Layout(const std::vector<Field>& fields, const CloudFile& file);
@@ -57,7 +57,7 @@ class Layout {
 
   const CloudFile& file_;
   std::array<Field, 3> position_;
-  std::optional<Field> intensity_;
+  std::optional<Field> intensity_, time_;
   std::vector<Field> channels_;
   std::optional<Field> packed_colour_;
 };

@@ -1,7 +1,9 @@
 #include "camera_flags.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <filesystem>
 #include <quadriga/io/file.hpp>
 #include <quadriga/io/image.hpp>
 
@@ -12,10 +14,26 @@ namespace {
 
 using detail::fail;
 
-/// Keeps the image's edges, half a pixel outside its first and last centres, as resizing does.
-void scale_axis(double factor, double& focal, double& centre) {
-  focal *= factor;
-  centre = (centre + 0.5) * factor - 0.5;
+std::string value_for(const std::vector<std::string>& values, std::size_t camera,
+                      std::size_t cameras, const char* flag) {
+  if (values.size() > 1 && values.size() != cameras)
+    fail(flag, ": is given ", values.size(), " times for ", cameras,
+         " cameras; give it once, or once for each");
+  return values.empty() ? "" : values[values.size() == 1 ? 0 : camera];
+}
+
+/// Cameras of different files know of each other only through the LiDAR.
+void mount_on_first_rig(std::vector<CameraSetup>& rig) {
+  const io::Calibration& first = rig[0].calibration;
+  for (std::size_t k = 1; k < rig.size(); ++k) {
+    io::Calibration& other = rig[k].calibration;
+    if (first.is_kitti && other.is_kitti) continue;
+    if (!first.has_sensor_pose || !other.has_sensor_pose)
+      fail(
+          "depth: each of several cameras needs the LiDAR's pose in its frame; add --extrinsics "
+          "for each");
+    other.camera_from_rig = other.camera_from_sensor() * first.rig_from_sensor.inverse();
+  }
 }
 
 /// KITTI's cameras have their centres within 4% of the middle.
@@ -26,10 +44,15 @@ bool is_near_middle(double centre, std::int32_t side, bool is_kitti) {
 }  // namespace
 
 void CameraFlags::declare(Arguments& arguments) {
-  arguments.add_input("--calib", &calibration_path_,
-                      "KITTI, ROS, OpenCV, Kalibr or nuScenes calibration");
-  arguments.add_input("--extrinsics", &extrinsics_path_, "The LiDAR's pose in the camera's frame");
-  arguments.add("--camera", &camera_, "Which camera of the calibration (KITTI: 2)");
+  arguments
+      .add_input("--calib", &calibration_paths_,
+                 "KITTI, ROS, OpenCV, Kalibr or nuScenes calibration")
+      .repeatable();
+  arguments.add_input("--extrinsics", &extrinsics_paths_, "The LiDAR's pose in the camera's frame")
+      .repeatable();
+  arguments
+      .add("--camera", &cameras_, "Which camera of the calibration (KITTI: 2); again for a rig")
+      .repeatable();
   arguments.add("--lens", &lens_, "Render the rectified or the distorted image")
       .one_of({"rectified", "distorted"});
   arguments
@@ -37,13 +60,42 @@ void CameraFlags::declare(Arguments& arguments) {
            "Instead of --calib: a range image around z, between two elevations in degrees")
       .value_name("LOW:HIGH");
   arguments.add("--size", &size_, "The image's size, if no other file gives it").value_name("WxH");
-  arguments.add_input("--image", &photograph_path_,
-                      "The camera's image, for its size and for --overlay");
+  arguments
+      .add_input("--image", &photograph_paths_,
+                 "The camera's image, for its size and for --overlay")
+      .repeatable();
   arguments.add_flag("--scale", &scales_, "That size is the calibrated image, resized");
   arguments.add_flag("--crop", &crops_, "That size is the calibrated image's top left part");
 }
 
-CameraSetup CameraFlags::read(const Settings& settings) const {
+std::vector<CameraSetup> CameraFlags::read(const Settings& settings) {
+  const std::size_t count = std::max(
+      {calibration_paths_.size(), extrinsics_paths_.size(), cameras_.size(), std::size_t{1}});
+  std::vector<CameraSetup> rig;
+  for (std::size_t k = 0; k < count; ++k) {
+    calibration_path_ = value_for(calibration_paths_, k, count, "--calib");
+    extrinsics_path_ = value_for(extrinsics_paths_, k, count, "--extrinsics");
+    photograph_path_ = value_for(photograph_paths_, k, count, "--image");
+    camera_ = value_for(cameras_, k, count, "--camera");
+    CameraSetup& setup = rig.emplace_back(read_camera(settings));
+    setup.name = cameras_.size() == count
+                     ? camera_
+                     : std::filesystem::path(calibration_path_).stem().string();
+    if (k > 0 && extrinsics_paths_.size() == 1 &&
+        is_same_pose(setup.calibration.camera_from_sensor().matrix,
+                     rig[0].calibration.camera_from_sensor().matrix))
+      fail(extrinsics_path_, ": puts several cameras in one place; give --extrinsics for each");
+  }
+  std::set<std::string> names{""};
+  if (!std::all_of(rig.begin(), rig.end(),
+                   [&](const CameraSetup& setup) { return names.insert(setup.name).second; })) {
+    for (std::size_t k = 0; k < count; ++k) rig[k].name = std::to_string(k);
+  }
+  mount_on_first_rig(rig);
+  return rig;
+}
+
+CameraSetup CameraFlags::read_camera(const Settings& settings) const {
   if (calibration_path_.empty() == panorama_.empty())
     fail("depth: give either --calib or --panorama");
   if (scales_ && crops_) fail("depth: give either --scale or --crop");
@@ -147,8 +199,7 @@ void CameraFlags::resize(const Settings& settings, io::Calibration& calibration,
     refuse_idle(settings, {"--scale", "--crop"},
                 "where " + size->source + " has the calibration's size");
   } else if (scales_) {
-    scale_axis(1.0 * size->width / camera.width, camera.fx, camera.cx);
-    scale_axis(1.0 * size->height / camera.height, camera.fy, camera.cy);
+    camera = scaled(camera, size->width, size->height);
   } else if (!crops_) {
     fail(calibration_path_, ": is for ", camera.width, "x", camera.height, " pixels, but ",
          size->source, " is ", size->width, "x", size->height,

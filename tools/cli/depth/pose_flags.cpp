@@ -7,6 +7,7 @@
 #include <numeric>
 #include <quadriga/io/file.hpp>
 #include <quadriga/io/table.hpp>
+#include <utility>
 
 #include "flag_rules.hpp"
 
@@ -45,13 +46,6 @@ std::vector<double> counters(const std::vector<std::vector<double>>& names) {
   return column;
 }
 
-bool is_identity(const Affine& pose) {
-  for (int k = 0; k < 12; ++k) {
-    if (pose.rows[k / 4][k % 4] != (k / 4 == k % 4 ? 1 : 0)) return false;
-  }
-  return true;
-}
-
 /// With all its digits: times since 1970 differ only in the last ones.
 std::string spelled(double time) {
   std::string text;
@@ -59,58 +53,189 @@ std::string spelled(double time) {
   return text;
 }
 
+/// As KITTI numbers its files.
+std::string numbered(std::size_t frame) {
+  const std::string digits = std::to_string(frame);
+  return std::string(6 - std::min<std::size_t>(digits.size(), 6), '0') + digits;
+}
+
+/// A frame for each cloud, with the name that its file has before .bin, .pcd.bin or .ply.gz.
+std::vector<Frame> frames_of_clouds(const std::vector<Stop>& stops,
+                                    const std::vector<std::string>& paths) {
+  std::vector<Frame> frames;
+  for (std::size_t k = 0; k < paths.size(); ++k) {
+    std::filesystem::path name = std::filesystem::path(paths[k]).stem();
+    if (io::is_gzip_name(paths[k])) name = name.stem();
+    if (name.extension() == ".pcd") name = name.stem();
+    frames.push_back({stops[k], name, k});
+  }
+  return frames;
+}
+
 }  // namespace
+
+/// The file of poses, by row and by time.
+class PoseFlags::Log {
+ public:
+  using Mount = Transform<frame::Sensor, io::Rig>;
+
+  /// The rows are the LiDAR's if there is a `mount`.
+  Log(const io::PoseTable& table, const std::string& path, const std::optional<Mount>& mount)
+      : table_(table), path_(path), mount_(mount) {}
+
+  Stop at_row(std::size_t row) const {
+    if (row >= table_.poses.size())
+      fail(path_, ": has ", table_.poses.size(), " poses, but pose ", row, " (from 0) is needed");
+    Stop stop{mount_ ? WorldFromSensor{table_.poses[row].matrix} * *mount_ : table_.poses[row]};
+    if (!table_.times.empty()) stop.time = table_.times[row];
+    return stop;
+  }
+
+  const Trajectory<io::Rig>& trajectory() const {
+    if (trajectory_) return *trajectory_;
+    const std::vector<double>& times = table_.times;
+    if (times.empty())
+      fail(path_,
+           ": has no times; name their column with --columns time=NAME, give --times with one for "
+           "each of its ",
+           table_.poses.size(), " rows, or give each cloud's row with --pose-rows");
+    std::vector<WorldFromSensor> poses;
+    for (std::size_t row = 0; row < times.size(); ++row) {
+      if (!std::isfinite(times[row]))
+        fail(path_, ": the time of pose ", row, " (from 0) is not a number");
+      if (row > 0 && times[row] <= times[row - 1])
+        fail(path_, ": pose ", row, " (from 0), at ", spelled(times[row]),
+             ", is not later than the one before; mend the file, or give each cloud's row with "
+             "--pose-rows");
+      poses.push_back({table_.poses[row].matrix});
+    }
+    return trajectory_.emplace(Trajectory<frame::Sensor>(times, poses) * mount_.value_or(Mount{}));
+  }
+
+  Stop at_time(double time, const char* flag) const {
+    constexpr double tolerance = 1e-4;  // TUM's files have four decimals; a car moves 3 mm in it
+    const double start = trajectory().start_time(), end = trajectory().end_time();
+    if (!(time >= start - tolerance && time <= end + tolerance))
+      fail(path_, ": has no pose at the time ", spelled(time), " of ", flag, "; its own run from ",
+           spelled(start), " to ", spelled(end));
+    time = std::clamp(time, start, end);
+    return {trajectory().at(time), time};
+  }
+
+ private:
+  const io::PoseTable& table_;
+  const std::string& path_;
+  std::optional<Mount> mount_;
+  mutable std::optional<Trajectory<io::Rig>> trajectory_;
+};
 
 void PoseFlags::declare(Arguments& arguments) {
   arguments.add_input("--poses", &poses_path_, "KITTI or TUM poses, one for each cloud in order");
   arguments.add("--pose-frame", &frame_, "Whose poses they are").one_of({"camera", "lidar"});
-  arguments.add_input("--times", &times_path_, "Each cloud's time, which picks its row of --poses");
+  arguments.add_input("--times", &times_path_,
+                      "Each cloud's time, at which --poses is interpolated");
   arguments.add("--pose-rows", &rows_, "Each cloud's row of --poses, from 0").value_name("ROW,...");
   arguments.add("--first-pose", &first_pose_, "The first cloud's row; the others follow it")
       .in_range(0, 1e9);
   arguments.add("--view-pose", &view_pose_, "The row of --poses to look from (the first cloud's)")
       .in_range(0, 1e9);
+  arguments.add_input("--view-times", &view_times_path_, "The time of each frame (each cloud's)");
+  arguments.add("--readout", &readout_, "A rolling shutter's time from the first row to the last");
   arguments.add_flag("--map", &is_map_, "The clouds are in the frame of --poses already");
 }
 
-Placement PoseFlags::read(const Settings& settings, const CameraSetup& setup,
-                          const std::vector<std::string>& clouds, io::Columns& columns) const {
-  const io::Calibration& calibration = setup.calibration;
-  if (poses_path_.empty()) {
+void PoseFlags::refuse_idle_flags(const Settings& settings, bool is_sequence) const {
+  if (poses_path_.empty())
     refuse_idle(settings,
-                {"--pose-frame", "--times", "--pose-rows", "--first-pose", "--view-pose", "--map"},
+                {"--pose-frame", "--times", "--pose-rows", "--first-pose", "--view-pose",
+                 "--view-times", "--readout", "--window", "--map"},
                 "without --poses");
-    const io::WorldFromRig here;
-    return {calibration.camera_from_rig * here.inverse(),
-            std::vector(clouds.size(), here * calibration.rig_from_sensor)};
-  }
-  if (is_map_) refuse_idle(settings, {"--times", "--pose-rows"}, "with --map; use --view-pose");
+  if (is_map_)
+    refuse_idle(settings, {"--times", "--pose-rows", "--window"},
+                "with --map; use --view-pose or --view-times");
   if (is_map_ && view_pose_) refuse_idle(settings, {"--first-pose"}, "with --map and --view-pose");
-  if (!times_path_.empty()) refuse_idle(settings, {"--pose-rows", "--first-pose"}, "with --times");
   if (!rows_.empty()) refuse_idle(settings, {"--first-pose"}, "with --pose-rows");
+  if (!view_times_path_.empty()) refuse_idle(settings, {"--view-pose"}, "with --view-times");
+  if (is_map_ && !view_times_path_.empty())
+    refuse_idle(settings, {"--first-pose"}, "with --map and --view-times");
+  if (is_sequence) refuse_idle(settings, {"--view-pose"}, "with {frame}");
+  if (!is_sequence) refuse_idle(settings, {"--window"}, "without {frame} in the outputs' names");
+}
 
-  const io::PoseTable table = io::parse_poses(io::read_file(poses_path_), poses_path_, &columns);
+Route PoseFlags::read(const Settings& settings, const std::vector<CameraSetup>& rig,
+                      const std::vector<std::string>& clouds, bool is_sequence,
+                      io::Columns& columns) const {
+  refuse_idle_flags(settings, is_sequence);
+  const CameraSetup& setup = rig[0];
+  Route route{std::vector<Stop>(is_map_ ? 0 : clouds.size()), {}, {}, readout_};
+  if (poses_path_.empty()) {
+    route.frames = is_sequence ? frames_of_clouds(route.clouds, clouds) : std::vector<Frame>(1);
+    return route;
+  }
+
+  io::PoseTable table = io::parse_poses(io::read_file(poses_path_), poses_path_, &columns);
+  const bool is_timed = !table.times.empty();
+  if (is_timed && !times_path_.empty())
+    refuse_idle(settings, {"--pose-rows", "--first-pose"}, "with --times");
   const bool is_lidar = follows_lidar(setup, table);
-  if (is_map_ && !is_lidar &&
-      !calibration.is_kitti)  // KITTI's raw calibration is not whole without
+  // KITTI's raw calibration is not whole without it.
+  if (is_map_ && !is_lidar && !setup.calibration.is_kitti && rig.size() == 1)
     refuse_idle(settings, {"--extrinsics"}, "with --map and the camera's own poses");
-  const auto world_from_rig = [&](std::size_t row) {
-    if (row >= table.poses.size())
-      fail(poses_path_, ": has ", table.poses.size(), " poses, but pose ", row,
-           " (from 0) is needed");
-    const io::WorldFromRig& pose = table.poses[row];
-    return is_lidar ? WorldFromSensor{pose.matrix} * calibration.rig_from_sensor.inverse() : pose;
-  };
-  const Rows rows = is_map_                ? Rows(1, first_pose_.value_or(0))
-                    : !times_path_.empty() ? rows_by_time(table, clouds.size(), columns)
-                    : !rows_.empty()       ? rows_as_listed(clouds.size())
-                                           : rows_in_order(table, clouds);
-  Placement placement{
-      calibration.camera_from_rig * world_from_rig(view_pose_ ? *view_pose_ : rows[0]).inverse(),
-      std::vector<WorldFromSensor>(clouds.size())};
-  for (std::size_t k = 0; k < clouds.size() && !is_map_; ++k)
-    placement.clouds[k] = world_from_rig(rows[k]) * calibration.rig_from_sensor;
-  return placement;
+  const Log log(
+      table, poses_path_,
+      is_lidar ? std::optional(setup.calibration.rig_from_sensor.inverse()) : std::nullopt);
+  std::vector<double> times;
+  if (!times_path_.empty())
+    times = io::parse_times(io::read_file(times_path_), times_path_, &columns);
+  if (!is_timed && times.size() == table.poses.size())
+    table.times = std::exchange(times, {});  // as KITTI's times.txt
+  if (!times_path_.empty() || !view_times_path_.empty() || readout_ != 0)
+    route.trajectory = log.trajectory();
+
+  if (!times.empty()) {
+    if (times.size() != clouds.size())
+      fail(times_path_, ": has ", times.size(), " times, but --times needs one for each of the ",
+           clouds.size(), " clouds");
+    for (std::size_t k = 0; k < clouds.size(); ++k)
+      route.clouds[k] = log.at_time(times[k], "--times");
+  } else if (!is_map_) {
+    const Rows rows = rows_.empty() ? rows_in_order(table, clouds) : rows_as_listed(clouds.size());
+    for (std::size_t k = 0; k < clouds.size(); ++k) route.clouds[k] = log.at_row(rows[k]);
+  }
+
+  if (!view_times_path_.empty()) {
+    route.frames = frames_by_time(log, route.clouds, is_sequence, columns);
+  } else if (is_map_) {
+    const std::size_t first = view_pose_.value_or(first_pose_.value_or(0));
+    for (std::size_t row = first; row == first || (is_sequence && row < table.poses.size()); ++row)
+      route.frames.push_back({log.at_row(row), numbered(row)});
+  } else if (is_sequence) {
+    route.frames = frames_of_clouds(route.clouds, clouds);
+  } else {
+    route.frames = {{view_pose_ ? log.at_row(*view_pose_) : route.clouds[0]}};
+  }
+  return route;
+}
+
+std::vector<Frame> PoseFlags::frames_by_time(const Log& log, const std::vector<Stop>& clouds,
+                                             bool is_sequence, io::Columns& columns) const {
+  const auto times = io::parse_times(io::read_file(view_times_path_), view_times_path_, &columns);
+  if (times.size() > 1 && !is_sequence)
+    fail(view_times_path_, ": has ", times.size(), " times; put {frame} in the outputs' names");
+  const auto is_earlier = [](const Stop& a, const Stop& b) { return a.time < b.time; };
+  if (is_sequence && !(std::is_sorted(times.begin(), times.end()) &&
+                       std::is_sorted(clouds.begin(), clouds.end(), is_earlier)))
+    fail("depth: for a sequence, the times of --view-times and of the clouds must not fall");
+  std::vector<Frame> frames;
+  std::size_t closest = 0;
+  for (const double time : times) {
+    const auto gap = [&](std::size_t cloud) {
+      return std::fabs(clouds[cloud].time.value_or(0) - time);
+    };
+    while (closest + 1 < clouds.size() && gap(closest + 1) <= gap(closest)) ++closest;
+    frames.push_back({log.at_time(time, "--view-times"), numbered(frames.size()), closest});
+  }
+  return frames;
 }
 
 bool PoseFlags::follows_lidar(const CameraSetup& setup, const io::PoseTable& table) const {
@@ -125,42 +250,12 @@ bool PoseFlags::follows_lidar(const CameraSetup& setup, const io::PoseTable& tab
            "LiDAR's; if they are, add --pose-frame lidar");
     return false;
   }
-  const bool is_settled =
-      (calibration.is_kitti && table.is_kitti) || is_identity(calibration.rig_from_sensor.matrix);
+  const bool is_settled = (calibration.is_kitti && table.is_kitti) ||
+                          is_same_pose(calibration.rig_from_sensor.matrix, {});
   if (frame_.empty() && !is_settled)
     fail(poses_path_,
          ": may follow the camera or the LiDAR; say which with --pose-frame camera|lidar");
   return frame_ == "lidar";
-}
-
-PoseFlags::Rows PoseFlags::rows_by_time(const io::PoseTable& table, std::size_t clouds,
-                                        io::Columns& columns) const {
-  if (table.times.empty())
-    fail(poses_path_, ": has no times for --times to match; name their column with --columns ",
-         "time=NAME, or give each cloud's row with --pose-rows");
-  for (std::size_t row = 0; row < table.times.size(); ++row) {
-    if (!std::isfinite(table.times[row]))
-      fail(poses_path_, ": the time of pose ", row, " (from 0) is not a number");
-  }
-  const auto times = io::parse_times(io::read_file(times_path_), times_path_, &columns);
-  if (times.size() != clouds)
-    fail(times_path_, ": has ", times.size(), " times, but --times needs one for each of the ",
-         clouds, " clouds");
-  constexpr double tolerance = 1e-4;  // TUM's files have four decimals; a car moves 3 mm in it
-  Rows rows;
-  for (const double time : times) {
-    const auto is_then = [&](double other) { return std::fabs(other - time) <= tolerance; };
-    const auto match = std::find_if(table.times.begin(), table.times.end(), is_then);
-    if (match == table.times.end())
-      fail(poses_path_, ": has no pose at the time ", spelled(time),
-           " of --times; its own run from ", spelled(table.times.front()), " to ",
-           spelled(table.times.back()), ", and are not interpolated");
-    if (std::any_of(match + 1, table.times.end(), is_then))
-      fail(poses_path_, ": has several poses at the time ", spelled(time),
-           "; give each cloud's row with --pose-rows");
-    rows.push_back(match - table.times.begin());
-  }
-  return rows;
 }
 
 PoseFlags::Rows PoseFlags::rows_as_listed(std::size_t clouds) const {
@@ -188,7 +283,9 @@ PoseFlags::Rows PoseFlags::rows_in_order(const io::PoseTable& table,
          has_times ? "each cloud's time with --times, or " : "",
          "each cloud's row with --pose-rows");
   };
-  if (clouds.size() == 1 && (first_pose_ || !view_pose_)) return rows;  // stated, or it cancels
+  const bool does_pose_cancel =
+      !view_pose_ && view_times_path_.empty() && times_path_.empty() && readout_ == 0;
+  if (clouds.size() == 1 && (first_pose_ || does_pose_cancel)) return rows;
   const auto names = numbers_in_names(clouds);
   const std::vector<double> numbers = counters(names);
   if (!std::is_sorted(names.begin(), names.end()))

@@ -1,6 +1,7 @@
 #include "scene.hpp"
 
-#include <quadriga/depth.hpp>
+#include <deque>
+#include <quadriga/depth/images.hpp>
 
 #include "backend.hpp"
 
@@ -24,60 +25,145 @@ std::size_t count_filled(const std::vector<float>& depths) {
   return depths.size() - std::count(depths.begin(), depths.end(), 0.0F);
 }
 
-template <class Space, class Source>
-Rendering render_source(const Settings& settings, const Space& exec, const Source& source,
-                        const Viewpoint& viewpoint, const RenderOptions& options) {
-  DepthImage<Space> image;
-  Workspace<Space> workspace;
-  const double milliseconds = median_milliseconds(
-      settings, exec, [&] { render_depth(exec, source, viewpoint, image, options, workspace); });
-  Rendering result{download_array(exec, image.depth), download_array(exec, image.index),
-                   milliseconds};
-  result.filled_pixels = count_filled(result.depth.values);
-  result.has_point_in_view = result.filled_pixels > 0;
-  if (!result.has_point_in_view) {
-    render_depth(exec, source, viewpoint, image, {}, workspace);
-    result.has_point_in_view = count_filled(support::download(exec, image.depth)) > 0;
-  }
-  return result;
-}
+constexpr std::size_t batch = 256;  // the renderer's; it is fastest on whole ones
 
-// A window's slots are all of one size, and clouds are not. So each cloud is cut up to fill as many
-// as it needs, of about an eighth of the mean cloud, and only its last one has room to spare.
 template <class Space>
-Rendering render_clouds(const Settings& settings, const Space& exec, Scene& scene) {
-  constexpr std::size_t batch = 256;  // the renderer's; it is fastest on whole ones
-  const std::size_t room =
-      detail::divide_up(scene.firsts.back(), 8 * scene.clouds.size() * batch) * batch;
-  std::size_t slots = 0;
-  for (const io::PointCloud& cloud : scene.clouds) slots += detail::divide_up(cloud.size(), room);
-  ScanWindow<Space> window(exec, slots, room);
-  std::vector<std::size_t> slot_firsts;
-  for (std::size_t k = 0; k < scene.clouds.size(); ++k) {
-    const auto points = points_on(exec, scene.clouds[k]);
-    for (std::size_t first = 0; first < points.extent(0); first += room) {
-      const std::pair rows(first, std::min(first + room, points.extent(0)));
-      window.push(exec, Kokkos::subview(points, rows, Kokkos::ALL()), scene.poses[k]);
-      slot_firsts.push_back(scene.firsts[k] + first);
+class Renderer {
+ public:
+  Renderer(const Settings& settings, const Space& exec, const Shoot& shoot)
+      : settings_(settings), exec_(exec), shoot_(shoot) {}
+
+  ShootSummary run() {
+    if (shoot_.window > 0) {
+      slide_window();
+      return summary_;
     }
-    detail::fence(exec, "quadriga::cli::push");
-    scene.clouds[k].points = std::vector<float>();
+    for (std::size_t k = 0; k < shoot_.clouds; ++k) shoot_.add_cloud(k, scene_);
+    if (shoot_.clouds > 1) {
+      render_frames(hold_all(), {});
+    } else if (shoot_.frames < frames_to_repay_a_map) {
+      render_frames(points_on(exec_, scene_.clouds[0]), scene_.poses[0]);
+    } else {
+      render_frames(PointMap(exec_, points_on(exec_, scene_.clouds[0])), scene_.poses[0]);
+    }
+    return summary_;
   }
-  Rendering result = render_source(settings, exec, window, scene.viewpoint, scene.options);
-  for (std::int32_t& index : result.index.values) {
-    if (index != no_point)
-      index = static_cast<std::int32_t>(slot_firsts[index / room] + index % room);
-  }
-  return result;
-}
 
-/// One cloud needs no window, and so no second copy.
-template <class Space>
-Rendering render_cloud(const Settings& settings, const Space& exec, const Scene& scene) {
-  const CameraFromSensor camera_from_points = scene.viewpoint.camera_from_world * scene.poses[0];
-  return render_source(settings, exec, points_on(exec, scene.clouds[0]),
-                       {scene.viewpoint.camera, {camera_from_points.matrix}}, scene.options);
-}
+ private:
+  static constexpr std::size_t frames_to_repay_a_map = 32;
+
+  // A window's slots are all of one size, and clouds are not. So each cloud is cut up to fill as
+  // many as it needs, of about an eighth of the mean cloud, and only its last one has room to
+  // spare.
+  ScanWindow<Space> hold_all() {
+    room_ = detail::divide_up(scene_.firsts.back(), 8 * scene_.clouds.size() * batch) * batch;
+    std::size_t slots = 0;
+    for (const io::PointCloud& cloud : scene_.clouds)
+      slots += detail::divide_up(cloud.size(), room_);
+    ScanWindow<Space> window(exec_, slots, room_);
+    for (std::size_t k = 0; k < scene_.clouds.size(); ++k) {
+      const auto points = points_on(exec_, scene_.clouds[k]);
+      for (std::size_t first = 0; first < points.extent(0); first += room_) {
+        const std::pair rows(first, std::min(first + room_, points.extent(0)));
+        window.push(exec_, Kokkos::subview(points, rows, Kokkos::ALL()), scene_.poses[k]);
+        slot_firsts_.push_back(scene_.firsts[k] + first);
+      }
+      detail::fence(exec_, "quadriga::cli::push");
+      scene_.clouds[k].points = std::vector<float>();
+    }
+    return window;
+  }
+
+  /// A cloud to a slot. The scene holds clouds `oldest` to `next`.
+  void slide_window() {
+    const std::size_t slots = std::min(shoot_.window, shoot_.clouds);
+    std::optional<ScanWindow<Space>> window;
+    std::deque<std::size_t> slot_of_cloud;
+    const auto push = [&](const io::PointCloud& cloud, const WorldFromSensor& pose) {
+      const auto points = points_on(exec_, cloud);
+      const std::size_t slot = window->push(exec_, points, pose) / room_;
+      detail::fence(exec_, "quadriga::cli::push");
+      return slot;
+    };
+    std::size_t oldest = 0, next = 0,
+                pushed = 0;  // `pushed` goes on past the last cloud, with empty ones
+    for (std::size_t frame = 0; frame < shoot_.frames; ++frame) {
+      const std::size_t middle = shoot_.middle(frame),
+                        begin = middle - std::min(middle, shoot_.window / 2),
+                        end = std::min(middle + (shoot_.window + 1) / 2, shoot_.clouds);
+      for (; oldest < std::min(begin, next); ++oldest) {
+        scene_.remove_oldest();
+        slot_of_cloud.pop_front();
+      }
+      oldest = begin;
+      std::size_t largest = 0;
+      for (next = std::max(next, begin); next < end; ++next) {
+        shoot_.add_cloud(next, scene_);
+        largest = std::max(largest, scene_.clouds.back().size());
+      }
+      if (largest > room_ || pushed < begin) {
+        room_ = std::max(room_, detail::divide_up(largest + largest / 16, batch) * batch);
+        window.emplace(exec_, slots, room_);
+        slot_of_cloud.clear();
+        pushed = begin;
+      }
+      for (; pushed < end; ++pushed)
+        slot_of_cloud.push_back(push(scene_.clouds[pushed - begin], scene_.poses[pushed - begin]));
+      for (; begin > 0 && pushed < begin + slots; ++pushed) push({}, {});
+      slot_firsts_.resize(slots);
+      for (std::size_t k = 0; k < slot_of_cloud.size(); ++k)
+        slot_firsts_[slot_of_cloud[k]] = scene_.firsts[k];
+      render_frame(frame, *window, {});
+    }
+  }
+
+  template <class Source>
+  void render_frames(const Source& source, const WorldFromSensor& pose) {
+    for (std::size_t frame = 0; frame < shoot_.frames; ++frame) render_frame(frame, source, pose);
+  }
+
+  /// `pose` takes the source's points to the world.
+  template <class Source>
+  void render_frame(std::size_t frame, const Source& source, const WorldFromSensor& pose) {
+    std::vector<Viewpoint> viewpoints = shoot_.viewpoints(frame);
+    for (Viewpoint& viewpoint : viewpoints) {
+      viewpoint.camera_from_world = {(viewpoint.camera_from_world * pose).matrix};
+      if (viewpoint.at_last_row) viewpoint.at_last_row = {(*viewpoint.at_last_row * pose).matrix};
+    }
+    summary_.milliseconds += median_milliseconds(settings_, exec_, [&] {
+      render_depth(exec_, source, viewpoints, images_, shoot_.options, workspace_);
+    });
+    std::vector<Rendering> results;
+    results.reserve(images_.size());
+    for (const DepthImage<Space>& image : images_) results.push_back(download(image));
+    if (!summary_.has_point_in_view) {
+      render_depth(exec_, source, viewpoints, images_, {}, workspace_);
+      for (const DepthImage<Space>& image : images_) download(image);
+    }
+    shoot_.take(frame, scene_, std::move(results));
+  }
+
+  Rendering download(const DepthImage<Space>& image) {
+    Rendering result{download_array(exec_, image.depth), download_array(exec_, image.index)};
+    result.filled_pixels = count_filled(result.depth.values);
+    summary_.has_point_in_view |= result.filled_pixels > 0;
+    for (std::int32_t& index : result.index.values) {
+      if (index != no_point && room_ > 0)
+        index = static_cast<std::int32_t>(slot_firsts_[index / room_] + index % room_);
+    }
+    return result;
+  }
+
+  const Settings& settings_;
+  Space exec_;
+  const Shoot& shoot_;
+  Scene scene_;
+  std::size_t room_ = 0;  ///< Of a window's slots, if there is one.
+  std::vector<std::size_t> slot_firsts_;
+  std::vector<DepthImage<Space>> images_;
+  Workspace<Space> workspace_;
+  ShootSummary summary_;
+};
 
 }  // namespace
 
@@ -88,13 +174,18 @@ void Scene::add(io::PointCloud cloud, const WorldFromSensor& pose) {
   clouds.push_back(std::move(cloud));
 }
 
-Rendering render(const Settings& settings, Scene& scene) {
-  Rendering result;
-  on_backend(settings, [&](auto exec) {
-    result = scene.clouds.size() == 1 ? render_cloud(settings, exec, scene)
-                                      : render_clouds(settings, exec, scene);
-  });
-  return result;
+void Scene::remove_oldest() {
+  clouds.erase(clouds.begin());
+  poses.erase(poses.begin());
+  firsts.erase(firsts.begin());
+  const std::size_t removed = firsts[0];
+  for (std::size_t& first : firsts) first -= removed;
+}
+
+ShootSummary render(const Settings& settings, const Shoot& shoot) {
+  ShootSummary summary;
+  on_backend(settings, [&](auto exec) { summary = Renderer(settings, exec, shoot).run(); });
+  return summary;
 }
 
 }  // namespace quadriga::cli

@@ -144,7 +144,14 @@ class SolverFlags {
     const auto complete = [&](auto options) {
       options.sweeps = sweeps_.value_or(options.sweeps);
       options.seed = seed_;
-      options.progress = line.callback(problem.constant);
+      if (ProgressLine::is_wanted()) {
+        options.progress = [&line, constant = problem.constant](const mrf::Progress& now) {
+          line.show(now.lower_bound > -HUGE_VAL ? "sweep %d, energy %.9g, at least %.9g"
+                                                : "sweep %d, energy %.9g",
+                    now.sweeps, now.energy + constant, now.lower_bound + constant);
+          return true;
+        };
+      }
       return options;
     };
     const auto time = [&](const auto& result, const auto& call) {

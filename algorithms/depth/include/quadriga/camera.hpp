@@ -10,9 +10,12 @@ namespace quadriga {
 
 enum class CameraModel {
   pinhole,
-  radial_tangential,  ///< OpenCV's: k1, k2, p1, p2, k3 and, for its rational model, k4, k5, k6.
-  fisheye,            ///< Equidistant, as cv::fisheye and Kalibr have it: k1, k2, k3, k4.
-  equirectangular,    ///< u = fx * azimuth + cx and v = fy * depression + cy. Depth is range.
+  /// OpenCV's, in its order: k1, k2, p1, p2, k3, k4, k5, k6, the thin prism's s1 to s4, and two
+  /// tilts.
+  radial_tangential,
+  fisheye,          ///< Equidistant, as cv::fisheye and Kalibr have it: k1, k2, k3, k4.
+  equirectangular,  ///< u = fx * azimuth + cx and v = fy * depression + cy. Depth is range.
+  unified,          ///< Mei's, as cv::omnidir and Kalibr's omni have it: xi, and k1, k2, p1, p2.
 };
 
 /// Pixel centres are at whole (u, v), so a point falls in pixel floor(u + 0.5), floor(v + 0.5).
@@ -21,7 +24,9 @@ struct Camera {
   std::int32_t height = 0;
   double fx = 0, fy = 0, cx = 0, cy = 0;
   CameraModel model = CameraModel::pinhole;
-  double distortion[8] = {};
+  double distortion[14] = {};
+  double skew = 0;  ///< The camera matrix's entry beside fx, in pixels. A panorama has none.
+  double xi = 0;    ///< Of the unified model.
 };
 
 /// How many entries of Camera::distortion the model takes. The others must be 0.
@@ -31,15 +36,25 @@ int coefficient_count(CameraModel model);
 Camera equirectangular_camera(std::int32_t width, std::int32_t height, double lowest_elevation,
                               double highest_elevation);
 
+/// The camera of its image resized, which keeps the image's edges.
+Camera scaled(const Camera& camera, std::int32_t width, std::int32_t height);
+
+/// The camera of a window of its image, which may reach beyond that.
+Camera cropped(const Camera& camera, std::int32_t left, std::int32_t top, std::int32_t width,
+               std::int32_t height);
+
 /// How far from the axis a lens model holds: beyond, it folds points back into the image, so they
-/// are dropped. In units of hypot(x, y) / z, or radians for a fisheye; infinite if nothing folds.
-/// It reaches past a pole of the rational model that a zero nearly cancels: only the points in a
-/// narrow ring around that pole are dropped.
+/// are dropped. In units of hypot(x, y) / (z + xi range), or radians for a fisheye; infinite if
+/// nothing folds. It reaches past a pole of the rational model that a zero nearly cancels: only the
+/// points in a narrow ring around that pole are dropped.
 double valid_radius(const Camera& camera);
 
 struct Viewpoint {
   Camera camera;
   CameraFromWorld camera_from_world;
+  /// For a rolling shutter. `camera_from_world` is then the pose at the first row, and between the
+  /// two the camera turns and moves steadily.
+  std::optional<CameraFromWorld> at_last_row = {};
 };
 
 enum class DepthKind {
@@ -47,11 +62,12 @@ enum class DepthKind {
   range,  ///< From the camera's centre.
 };
 
-/// Empties a pixel if there is a clearly nearer one close by in each of the four quadrants around
-/// it: it is then background, seen through a gap between the points of a surface.
+/// Empties the pixels that show background through the gaps between the points of a nearer surface.
 struct OcclusionFilter {
-  std::int32_t radius = 6;  ///< In pixels; a little more than the gaps.
-  float margin = 0.1F;      ///< Nearer means by more than this fraction of the pixel's depth.
+  /// 0 takes the gaps from the points themselves. Else a pixel is emptied if each of the four
+  /// quadrants around it has a nearer one within so many pixels.
+  std::int32_t radius = 0;
+  float margin = 0.1F;  ///< Nearer means by more than this fraction of the pixel's depth.
 };
 
 /// Where the threads of a CPU draw. The choice changes time and memory, and never the result.
@@ -68,6 +84,16 @@ struct RenderOptions {
   float splat_size = 0;
   std::optional<OcclusionFilter> occlusion_filter;
   ThreadImages thread_images = ThreadImages::automatic;
+  /// Splats fill only empty pixels, each from its closest point and along the slope of its surface.
+  bool follows_surface = false;
+};
+
+struct ProjectOptions {
+  DepthKind kind = DepthKind::z;
+  float min_depth = 0;
+  float max_depth = std::numeric_limits<float>::infinity();
+  /// Without one, every point in the image is visible.
+  std::optional<OcclusionFilter> occlusion_filter = OcclusionFilter{};
 };
 
 /// The motion of a sensor while it took one scan.

@@ -9,6 +9,7 @@ namespace quadriga {
 namespace frame {
 struct World;
 struct Sensor;
+struct Box;     ///< From its centre, along its edges.
 struct Camera;  ///< x to the right, y down, z forward.
 }  // namespace frame
 
@@ -53,6 +54,12 @@ struct Transform {
   }
 
   Position operator*(const Position& point) const { return detail::apply(matrix, point); }
+};
+
+template <class Frame>
+struct Box {
+  Transform<Frame, frame::Box> pose;
+  Position size;  ///< The lengths of its edges.
 };
 
 using CameraFromWorld = Transform<frame::Camera, frame::World>;

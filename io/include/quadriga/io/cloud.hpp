@@ -17,6 +17,7 @@ struct PointCloud {
   std::vector<float> points;         ///< (n, 3), relative to the origin.
   std::vector<float> intensity;      ///< (n), or empty.
   std::vector<std::uint8_t> colour;  ///< (n, 3), or empty.
+  std::vector<double> times;         ///< (n), as the file has them; or empty.
 
   std::size_t size() const { return points.size() / 3; }
 };
@@ -27,6 +28,7 @@ struct CloudOptions {
   bool with_intensity = true;
   bool with_colour = true;
   Columns* columns = nullptr;  ///< Of a table.
+  bool with_times = false;
 };
 
 /// Decodes PCD, PLY, LAS, npy, a table, or, if `name` ends in .bin, a scan of raw floats. `name` is

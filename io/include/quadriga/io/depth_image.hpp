@@ -6,8 +6,8 @@
 
 namespace quadriga::io {
 
-/// Writes KITTI's 16-bit PNG of depth x 256. A depth of 256 or more does not fit, and is an error.
-void write_kitti_png(const std::string& path, const Array<float>& depth);
+/// Writes a 16-bit PNG of depth x `scale`; KITTI's is 256. A product of 65,536 or more is an error.
+void write_kitti_png(const std::string& path, const Array<float>& depth, double scale = 256);
 
 void write_pfm(const std::string& path, const Array<float>& depth);
 

@@ -4,6 +4,7 @@
 #include <quadriga/error.hpp>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 namespace quadriga::io {
 
@@ -31,8 +32,14 @@ std::string extension(const std::string& path);
 
 namespace detail {
 
+/// A device and an inode; or those of the folder, and a name, for a file that is yet to be.
+using FileIdentity = std::tuple<std::uint64_t, std::uint64_t, std::string>;
+
+/// Sees through links and "..".
+FileIdentity identify_file(const std::string& path);
+
 /// While one lives, write_file leaves its renames to commit(), so that a failure replaces none of
-/// a job's outputs. A program has one such batch, and one thread writes to it.
+/// a job's outputs. A program has one such batch.
 class WriteBatch {
  public:
   WriteBatch();
