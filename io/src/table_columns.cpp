@@ -240,6 +240,38 @@ std::vector<int> TableReader::select(const std::vector<ColumnNames>& wanted,
   return columns;
 }
 
+std::string TableReader::unit_of(int column) const {
+  const std::string name = label_of(column);
+  const std::size_t end = name.find_last_not_of(")]") + 1, begin = name.find_last_of("([_") + 1;
+  return begin > 0 ? name.substr(begin, end - begin) : "";
+}
+
+void TableReader::require_all_rows() const {
+  bool is_below_header = false;
+  for (const Header& header : headers_) {
+    if (header.is_comment) continue;
+    const bool starts_as_number =
+        header.text.find_first_of("0123456789") == header.text.find_first_not_of(" \t\"+-.");
+    if (std::exchange(is_below_header, true) || starts_as_number)
+      quadriga::detail::fail(file_name_, ": line ", header.line, ": ", quote(header.text),
+                             " is no row of plain numbers; mend it, or put # before it");
+  }
+}
+
+void TableReader::require_one_unit(const std::vector<int>& columns) const {
+  std::string first, first_unit;
+  for (const int column : columns) {
+    const std::string name = label_of(column);
+    std::string unit = unit_of(column);
+    if (unit == "µm" || unit == "μm") unit = "um";
+    if (unit != "m" && unit != "cm" && unit != "mm" && unit != "um" && unit != "nm") continue;
+    if (first.empty()) first = name, first_unit = unit;
+    if (unit != first_unit)
+      quadriga::detail::fail(file_name_, ": ", quote(first), " and ", quote(name),
+                             " must have one unit; convert one of them");
+  }
+}
+
 std::vector<std::string> TableReader::unused_columns() const {
   std::vector<std::string> unused;
   const int count = header_ ? static_cast<int>(header_->names.size()) : width_;

@@ -17,9 +17,11 @@ struct HostMaps {
     for (int i = 0; i < sheets * area; ++i)
       pedestal.push_back(0.25F * static_cast<float>(random() % 4));
     for (int i = 0; i < area; ++i) {
-      noise.push_back(i % 97 == 0 ? NAN : 0.125F * static_cast<float>(1 + random() % 4));
+      noise.push_back(i % 97 == 0   ? NAN
+                      : i % 89 == 0 ? 0
+                                    : 0.125F * static_cast<float>(1 + random() % 4));
       mask.push_back(random() % 20 == 0);
-      noise_or_nan.push_back(mask.back() ? NAN : noise.back());
+      noise_or_nan.push_back(mask.back() || noise.back() == 0 ? NAN : noise.back());
     }
   }
 

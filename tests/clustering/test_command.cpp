@@ -94,6 +94,10 @@ TEST_CASE("a table of placements gives spacepoints, with its own bins or a geome
               "does not place module 7");
   CHECK_ERROR(place(cells, table + "7,10,20,30,0,2,0,0,0,-1,0.5,2,-1,0\n"),
               "line 2: the axes u and v must have length 1");
+  CHECK_ERROR(place(cells,
+                    "chip,cx [mm],cy,cz,ux,uy,uz,vx,vy,vz,pitch_u "
+                    "(um),pitch_v,origin_u,origin_v\n7,10,20,30,0,1,0,0,0,-1,55,2,-1,0\n"),
+              "must have one unit");
   const std::string acts =
       "geometry_id,cx,cy,cz,rot_xu,rot_xv,rot_xw,rot_yu,rot_yv,rot_yw,rot_zu,rot_zv,rot_zw\n"
       "72057594037927936,0,0,50,0,-1,0,1,0,0,0,0,1\n";

@@ -153,6 +153,11 @@ TEST_CASE("a late or bad hit is refused, and the stream goes on") {
     CHECK_ERROR(push({{0, 1, 2, 1, 99}, {0, 1, 1, 1, 89}}), "hit 1 of the chunk has the time 89");
     CHECK_ERROR(push({{0, 1, 2, 1, 200}, {0, 1, 1, 1, 189}}), "hit 1 of the chunk");
     CHECK_ERROR(push({{0, 1, 2, NAN, 300}}), "cell 0 (module 0");
+    const auto geometry = upload(exec, std::vector<ModuleGeometry>(1));
+    CHECK_ERROR(
+        stream.push(
+            exec, Uploaded(exec, std::vector<Cell>{{0, 1, 2, 1, 99}}).cells.set_geometry(geometry)),
+        "has other geometry");
     CHECK(push({}) + push({{0, 1, 2, 3, 101}}) == 0);
     const auto rest = stream.finish(exec);
     CHECK(download(exec, rest.hits) == std::vector<std::int64_t>{1, 2, 3});

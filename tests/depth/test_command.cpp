@@ -309,6 +309,22 @@ TEST_CASE("a scan is deskewed by its points' times, in whatever unit") {
   CHECK(drawn(scan("0", "1") + drive + " --point-time-unit 0.1") ==
         "640x480 320,240=11 420,240=10");
   check_refused(scan("77", "77.1") + drive, "near neither");
+  check_refused(scan("1.6e9", "1.6e9") + drive, "saved as floats");
+}
+
+TEST_CASE("slips that would shift or spoil a sequence are refused") {
+  const std::string drive = steady_drive(), map = "ahead.xyz --map" + drive;
+  for (const char* typo : {"time\n16000O0000\n1600000001\n", "1600000000x\n1600000001\n"})
+    check_refused(map + " --view-times " + written("views.txt", typo), "no row of plain numbers");
+  check_refused(written("s10.xyz", "0 0 5\n") + " " + written("s9.xyz", "0 0 5\n") + drive +
+                    " --times " + written("times.txt", "1600000000\n1600000001\n"),
+                "by their numbers");
+  check_refused(map + " --readout 30", "--readout");
+  check_refused(map + " --boxes " + written("boxes.txt", "10 0 0 4 5 6 0 0 0.9\n"), "9 columns");
+  check_refused(map + " --index " + temporary_file("{Frame}.npy"), "just so");
+  CHECK(drawn("ahead.xyz --calib cam.yaml --boxes " +
+              written("boxes.csv", "x,y,z,l,w,h,yaw (deg)\n1,0,5,4,1,1,5\n") + " " +
+              written("near.xyz", "0 0 7\n")) == "640x480 320,240=7");
 }
 
 TEST_CASE("each frame of a sequence is what one command renders of its window") {
@@ -363,6 +379,7 @@ TEST_CASE("views at their own times, boxes, and a PNG's scale") {
   const std::string png = "depth " + temporary_file("far.xyz") + " --calib " +
                           case_file("depth/cam.yaml") + " -o " + temporary_file("far.png");
   CHECK(run_program(png).status == 2);
+  CHECK(run_program(png + " --png-scale 0.001").status == 2);
   REQUIRE(run_program(png + " --png-scale 100").status == 0);
   CHECK(io::read_image(temporary_file("far.png")).values[240 * 640 + 320] == 30'000);
 }

@@ -29,8 +29,8 @@ struct MapPixel {
   }
 
   QUADRIGA_INLINE bool is_masked(const MapArrays& maps) const {
-    const bool is_known =
-        fabs(pedestal(maps)) <= largest_float && fabs(noise(maps)) <= largest_float;
+    const bool is_known = fabs(pedestal(maps)) <= largest_float &&
+                          (!maps.has_noise || (noise(maps) > 0 && noise(maps) <= largest_float));
     return !is_known ||
            (maps.has_mask &&
             maps.mask.as<std::uint8_t>()(maps.mask.extent[0] == 1 ? 0 : sheet, row, column) != 0);

@@ -10,8 +10,7 @@ struct Tuning {
   /// The cells of a thread's own patch, whose arrays then fit its cache; 0 if all share one patch.
   static constexpr int patch_size = cpu_or_gpu(P, 12288, 0);
   /// Without such patches: a team takes about so many cells, and at most so many, in its scratch.
-  /// The
-  /// arrays must fit the 32 kB that a host allows a team.
+  /// The arrays must fit the 32 kB that a host allows a team.
   static constexpr int tile_length = 640, tile_capacity = 896;
   static constexpr int tile_threads = 192, tiles_resident = 6;
   /// The least of a shared patch that a thread takes in one piece; 0 for a thread for each cell.

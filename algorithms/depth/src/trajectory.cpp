@@ -29,7 +29,7 @@ depth::Motion::Motion(const Affine& start_from_end) : shift(column_of(start_from
 void PoseTrack::check() const {
   if (times.size() != poses.size() || times.empty())
     fail(bad_shape, "Trajectory: there are ", times.size(), " times and ", poses.size(),
-         " poses, but it needs one of each for every pose, and some");
+         " poses, but it needs equally many, and at least one");
   for (std::size_t k = 0; k < times.size(); ++k) {
     if (!depth::is_finite(times[k]) || (k > 0 && !(times[k] > times[k - 1])))
       fail(bad_value(static_cast<std::int64_t>(k)), "Trajectory: times[", k, "] is ",

@@ -15,7 +15,10 @@ GeometryTable parse_placements(std::string_view text, const std::string& name,
   detail::TableReader table(text, name, choices);
   const detail::ColumnNames id_names{"placedid", "geometryid", "module",
                                      "moduleid", "chip",       "chipid"};
-  if (!table.has(id_names)) fail(name, ": found no header with geometry_id, module or chip");
+  if (!table.has(id_names))
+    fail(name,
+         ": found no header with geometry_id, module or chip; name that column with --columns "
+         "placedid=NAME");
   const auto columns = table.select({id_names,
                                      {"cx", "x"},
                                      {"cy", "y"},
@@ -36,6 +39,12 @@ GeometryTable parse_placements(std::string_view text, const std::string& name,
            ": without --geometry for the bins, it needs the columns pitch_u, pitch_v, origin_u and "
            "origin_v");
   }
+
+  std::vector<int> lengths(&columns[centre], &columns[axes]);
+  for (const auto& column : {pitches[0], pitches[1], origins[0], origins[1]}) {
+    if (column) lengths.push_back(*column);
+  }
+  table.require_one_unit(lengths);
 
   std::unordered_map<std::uint64_t, ModuleGeometry> placed;
   while (table.next_row()) {

@@ -45,7 +45,7 @@ PointCloud parse_table(const CloudFile& file) {
                                       [&](const ColumnNames& names) { return table.has(names); });
   const auto colour = has_colour ? table.select(channels) : std::vector<int>{};
   const auto time = file.options.with_times
-                        ? table.find({"pointtime", "time", "t", "timestamp", "offsettime"})
+                        ? table.find({"pointtime", "time", "t", "timestamp", "stamp", "offsettime"})
                         : std::nullopt;
   std::size_t count = 0;
   while (table.next_row()) file.reach_row(++count);

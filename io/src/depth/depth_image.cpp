@@ -26,6 +26,11 @@ void write_kitti_png(const std::string& path, const Array<float>& depth, double 
     fail(path, ": ", too_far, " pixels are ", limit,
          " or more away, too far for a PNG; drop them with --far ",
          std::floor(6553500 / scale) / 100, ", lower --png-scale, or write npy or pfm");
+  const auto vanishes = [&](float value) { return value > 0 && value * scale < 0.5; };
+  if (scale < 256 && std::any_of(depth.values.begin(), depth.values.end(), vanishes))
+    fail(path, ": some depths times ", scale,
+         " round to 0; raise --png-scale (1000 gives millimetres), or drop them with --near ",
+         0.5 / scale);
   Array<std::uint16_t> image{depth.shape, std::vector<std::uint16_t>(depth.values.size())};
   std::transform(depth.values.begin(), depth.values.end(), image.values.begin(), [&](float value) {
     return static_cast<std::uint16_t>(value > 0 ? std::clamp(std::lround(value * scale), 1L, 65535L)

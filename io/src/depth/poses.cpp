@@ -93,7 +93,11 @@ std::vector<double> parse_times(std::string_view text, const std::string& name, 
          "--columns cloudtime=NUMBER");
   const int column = table.select({names})[0];
   std::vector<double> times;
-  while (table.next_row()) times.push_back(table.get<double>(column));
+  table.require_all_rows();
+  while (table.next_row()) {
+    times.push_back(table.get<double>(column));
+    if (!std::isfinite(times.back())) table.fail("a time must be finite");
+  }
   return times;
 }
 

@@ -83,7 +83,7 @@ Layout::Layout(const std::vector<Field>& fields, const CloudFile& file)
     position_[axis] = *field;
   }
   if (file.options.with_times)
-    time_ = find_field(fields, {"time", "t", "timestamp", "time_stamp", "offset_time",
+    time_ = find_field(fields, {"time", "t", "timestamp", "time_stamp", "stamp", "offset_time",
                                 "time_offset", "scalar_time"});
   const auto red = find_field(fields, {"red", "r", "diffuse_red"});
   const auto green = find_field(fields, {"green", "g", "diffuse_green"});

@@ -44,7 +44,8 @@ class ClusterCommand : public Command {
              "Link only cells at most this far apart, in the unit of the file's times")
         .value_name("TIME");
     arguments.add_columns(&columns_,
-                          "channel0, channel1, channel2, module, value, time, event and frame");
+                          "channel0, channel1, channel2, module, value, time, event and frame; and "
+                          "the placedid of --placements");
     arguments.add_flag("--mask", &is_mask_, "An npy array is a mask, however narrow");
     arguments.add_flag("--frames", &has_frames_, "An npy array of three axes is a stack of images");
     arguments.add_flag("--equal-values", &options_.equal_values,

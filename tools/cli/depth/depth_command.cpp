@@ -82,7 +82,7 @@ class DepthCommand : public Command {
       return viewpoints;
     };
 
-    std::size_t points = 0, filled_pixels = 0, read_ahead = 0;
+    std::size_t points = 0, filled_pixels = 0, deskewed = 0, read_ahead = 0;
     std::future<io::PointCloud> next;
     const auto read = [&](std::size_t k) {
       return scan_flags_.read(
@@ -94,7 +94,7 @@ class DepthCommand : public Command {
       io::PointCloud cloud = next.valid() && read_ahead == k ? next.get() : read(k);
       if (shoot.window > 0 && k + 1 < paths_.size())
         next = std::async(std::launch::async, read, read_ahead = k + 1);
-      scan_flags_.correct(cloud, k, paths_[k], route, first.rig_from_sensor);
+      deskewed += scan_flags_.correct(cloud, k, paths_[k], route, first.rig_from_sensor);
       points += cloud.size();
       scene.add(std::move(cloud),
                 is_map ? WorldFromSensor{} : route.clouds[k].pose * first.rig_from_sensor);
@@ -120,6 +120,7 @@ class DepthCommand : public Command {
     report.add("compute_ms", std::round(summary.milliseconds * 1000) / 1000);
     report.add_count("points", points);
     report.add_count("filled_pixels", filled_pixels);
+    if (settings.is_given("--times")) report.add_count("deskewed_clouds", deskewed);
     if (is_sequence) report.add_count("frames", shoot.frames);
   }
 

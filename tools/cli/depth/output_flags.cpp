@@ -39,6 +39,19 @@ bool has(const std::string& path, std::string_view word) {
   return path.find(word) != std::string::npos;
 }
 
+/// As {Frame} and {frame:06d}.
+bool has_stray_placeholder(const std::string& path) {
+  std::string lower = path;
+  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  for (const std::string_view word : {frame_word, camera_word}) {
+    const std::string_view start = word.substr(0, word.size() - 1);
+    for (auto at = lower.find(start); at != std::string::npos; at = lower.find(start, at + 1)) {
+      if (path.compare(at, word.size(), word) != 0) return true;
+    }
+  }
+  return false;
+}
+
 template <class T>
 io::Array<T> look_up(const Scene& scene, std::vector<T> io::PointCloud::*attribute, int channels,
                      const io::Array<std::int32_t>& index) {
@@ -101,6 +114,8 @@ void OutputFlags::check(const Settings& settings, const std::vector<CameraSetup>
   for (int kind = 0; kind < kinds; ++kind) {
     const std::string &path = paths_[kind], &flag = output(kind).flag;
     if (path.empty()) continue;
+    if (has_stray_placeholder(path))
+      fail(flag, ": ", path, ": only {frame} and {camera}, just so, are filled in");
     if (is_sequence() && !has(path, frame_word))
       fail(flag, ": ", path, ": needs {frame}, as another output has it");
     if (rig.size() > 1 && !has(path, camera_word))

@@ -46,11 +46,30 @@ std::vector<double> counters(const std::vector<std::vector<double>>& names) {
   return column;
 }
 
-/// With all its digits: times since 1970 differ only in the last ones.
-std::string spelled(double time) {
-  std::string text;
-  io::detail::append_number(text, time);
-  return text;
+/// A shell puts scan10 before scan9, but a list of times does not.
+void refuse_alphabetical_order(const std::vector<std::string>& clouds,
+                               const std::vector<double>& times) {
+  const auto without_digits = [](std::string name) {
+    name.erase(
+        std::remove_if(name.begin(), name.end(), [](char c) { return c >= '0' && c <= '9'; }),
+        name.end());
+    return name;
+  };
+  const auto names = numbers_in_names(clouds);
+  if (!std::is_sorted(clouds.begin(), clouds.end()) || !std::is_sorted(times.begin(), times.end()))
+    return;
+  for (std::size_t k = 1; k < names.size(); ++k) {
+    if (names[k] < names[k - 1] && without_digits(clouds[k]) == without_digits(clouds[k - 1]))
+      fail("--times: they rise, but ", clouds[k], " comes after ", clouds[k - 1],
+           "; list the clouds by their numbers, as ls -v does");
+  }
+}
+
+void check_readout(double readout, const detail::PoseTrack& track) {
+  const double seconds = std::fabs(readout) / ticks_a_second(track);
+  if (std::isfinite(seconds) && (seconds < 1e-4 || seconds > 1))
+    fail("--readout: ", readout, " in the time of --poses is ", seconds,
+         " s, but a readout takes 0.0001 to 1 s");
 }
 
 /// As KITTI numbers its files.
@@ -96,9 +115,9 @@ class PoseFlags::Log {
     const std::vector<double>& times = table_.times;
     if (times.empty())
       fail(path_,
-           ": has no times; name their column with --columns time=NAME, give --times with one for "
-           "each of its ",
-           table_.poses.size(), " rows, or give each cloud's row with --pose-rows");
+           ": has no times, which --times, --view-times and --readout need; name their column with "
+           "--columns time=NAME, or give --times with one for each of its ",
+           table_.poses.size(), " rows");
     std::vector<WorldFromSensor> poses;
     for (std::size_t row = 0; row < times.size(); ++row) {
       if (!std::isfinite(times[row]))
@@ -140,7 +159,8 @@ void PoseFlags::declare(Arguments& arguments) {
   arguments.add("--view-pose", &view_pose_, "The row of --poses to look from (the first cloud's)")
       .in_range(0, 1e9);
   arguments.add_input("--view-times", &view_times_path_, "The time of each frame (each cloud's)");
-  arguments.add("--readout", &readout_, "A rolling shutter's time from the first row to the last");
+  arguments.add("--readout", &readout_,
+                "A rolling shutter's time from its first row to its last, in the unit of --poses");
   arguments.add_flag("--map", &is_map_, "The clouds are in the frame of --poses already");
 }
 
@@ -191,11 +211,13 @@ Route PoseFlags::read(const Settings& settings, const std::vector<CameraSetup>& 
     table.times = std::exchange(times, {});  // as KITTI's times.txt
   if (!times_path_.empty() || !view_times_path_.empty() || readout_ != 0)
     route.trajectory = log.trajectory();
+  if (readout_ != 0) check_readout(readout_, log.trajectory().track());
 
   if (!times.empty()) {
     if (times.size() != clouds.size())
       fail(times_path_, ": has ", times.size(), " times, but --times needs one for each of the ",
            clouds.size(), " clouds");
+    refuse_alphabetical_order(clouds, times);
     for (std::size_t k = 0; k < clouds.size(); ++k)
       route.clouds[k] = log.at_time(times[k], "--times");
   } else if (!is_map_) {
@@ -223,9 +245,10 @@ std::vector<Frame> PoseFlags::frames_by_time(const Log& log, const std::vector<S
   if (times.size() > 1 && !is_sequence)
     fail(view_times_path_, ": has ", times.size(), " times; put {frame} in the outputs' names");
   const auto is_earlier = [](const Stop& a, const Stop& b) { return a.time < b.time; };
-  if (is_sequence && !(std::is_sorted(times.begin(), times.end()) &&
-                       std::is_sorted(clouds.begin(), clouds.end(), is_earlier)))
-    fail("depth: for a sequence, the times of --view-times and of the clouds must not fall");
+  if (const auto fallen = std::is_sorted_until(times.begin(), times.end()); fallen != times.end())
+    fail(view_times_path_, ": ", spelled(*fallen), " is earlier than the time before it");
+  if (is_sequence && !std::is_sorted(clouds.begin(), clouds.end(), is_earlier))
+    fail("depth: for a sequence with --view-times, list the clouds in order of time");
   std::vector<Frame> frames;
   std::size_t closest = 0;
   for (const double time : times) {

@@ -20,28 +20,6 @@ auto points_of(io::PointCloud& cloud) {
                                                                           cloud.size());
 }
 
-/// Which of s, ms, us and ns makes `value` so many seconds; 0 if none does.
-double ticks_a_second(double value, double least, double most) {
-  for (const double ticks : {1.0, 1e3, 1e6, 1e9}) {
-    if (value >= least * ticks && value <= most * ticks) return ticks;
-  }
-  return 0;
-}
-
-/// A sweep takes 5 to 500 ms. Poses count from 1970, or else in seconds.
-double time_unit(double sweep, const detail::PoseTrack& track) {
-  const double interval =
-      (track.times.back() - track.times.front()) / static_cast<double>(track.times.size());
-  const double of_points = ticks_a_second(sweep, 0.005, 0.5),
-               since_1970 = ticks_a_second(track.times.front(), 1e8, 1e10);
-  const double of_poses = since_1970 > 0 ? since_1970 : interval < 4 ? 1 : 0;
-  if (of_points == 0 || of_poses == 0)
-    fail("its points' times span ", sweep,
-         ", in an unclear unit; say with --point-time-unit how much 1 of them is in the time of "
-         "--poses");
-  return of_poses / of_points;
-}
-
 /// Makes the points' times count from the cloud's, in its unit. False if they are all the same.
 bool make_offsets(io::PointCloud& cloud, double time, const detail::PoseTrack& track,
                   std::optional<double> stated_unit) {
@@ -59,15 +37,25 @@ bool make_offsets(io::PointCloud& cloud, double time, const detail::PoseTrack& t
     last = std::max(last, cloud.times[i]);
   }
   const double sweep = last - first;
+  if (sweep == 0 && first > 1e8 && static_cast<float>(first) == first)
+    fail("its points' times are all ", spelled(first),
+         ", as if they were saved as floats, which are too short for that");
   if (!(sweep > 0)) return false;
-  const double unit = stated_unit ? *stated_unit : time_unit(sweep, track);
+  const std::string span = "its points' times, from " + spelled(first) + " to " + spelled(last);
+  const double of_points = ticks_a_second(sweep, 0.005, 0.5), of_poses = ticks_a_second(track);
+  if (!stated_unit && (of_points == 0 || of_poses == 0))
+    fail(span,
+         of_points == 0 ? ", are no sweep of 5 to 500 ms in a usual unit"
+                        : ", do not show the unit of --poses",
+         "; if they are right, say with --point-time-unit how much 1 of them is in the time of "
+         "--poses");
+  const double unit = stated_unit.value_or(of_poses / of_points);
   // A sector that was cut from a sweep may lie anywhere in it.
-  const double reach = std::max(2 * sweep, 0.2 * ticks_a_second(sweep, 0.005, 0.5));
+  const double reach = std::max(2 * sweep, 0.2 * of_points);
   const bool is_relative = std::max(-first, last) <= reach;
   const bool is_absolute = std::max(time / unit - first, last - time / unit) <= reach;
   if (!is_relative && !is_absolute)
-    fail("its points' times, from ", first, " to ", last, ", are near neither 0 nor its own time, ",
-         time);
+    fail(span, ", are near neither 0 nor its own time, ", spelled(time));
   // Both fit only just after a clock's start. Offsets then have 0 at an end or in the middle.
   const bool counts_from_cloud = is_relative && (!is_absolute || first <= 0.01 * sweep);
   for (double& point : cloud.times)
@@ -108,6 +96,13 @@ void ScanFlags::prepare(const Settings& settings, const std::vector<std::string>
                                                {"width", "dy", "w"},
                                                {"height", "dz", "h"},
                                                {"yaw", "heading"}});
+  if (table.width() > 8 && !table.has({"yaw", "heading"}))
+    fail(boxes_path_, ": has ", table.width(),
+         " columns; name them in a header, or keep only x, y, z, length, width, height, yaw and "
+         "cloud");
+  const bool has_degrees =
+      table.unit_of(place[6]).rfind("deg", 0) == 0 || table.unit_of(place[6]) == "°";
+  table.require_one_unit({place.begin(), place.end() - 1});
   const auto owner =
       table.find({"cloud", "scan", "frame"}, table.width() == 8 ? std::optional(7) : std::nullopt);
   while (table.next_row()) {
@@ -117,14 +112,16 @@ void ScanFlags::prepare(const Settings& settings, const std::vector<std::string>
         table.fail("a box needs finite numbers, and sides that are not negative");
       return value;
     };
-    if (std::fabs(at(6)) > 6.3) table.fail("the yaw must be in radians");
+    const double yaw = has_degrees ? at(6) * 3.141592653589793 / 180 : at(6);
+    if (std::fabs(yaw) > 6.3)
+      table.fail("the yaw must be in radians, or its column be named yaw_deg");
     const std::int64_t cloud = owner ? table.get<std::int64_t>(*owner) : every_cloud;
     if (cloud < every_cloud || cloud >= static_cast<std::int64_t>(clouds.size()))
       table.fail("the cloud must be -1 for all, or count the " + std::to_string(clouds.size()) +
                  " given ones from 0");
     boxes_[cloud].push_back(
         {Transform<frame::Sensor, frame::Box>::from_quaternion(
-             {0, 0, std::sin(at(6) / 2), std::cos(at(6) / 2)}, {at(0), at(1), at(2)}),
+             {0, 0, std::sin(yaw / 2), std::cos(yaw / 2)}, {at(0), at(1), at(2)}),
          {at(3), at(4), at(5)}});
   }
 }
@@ -150,12 +147,13 @@ void ScanFlags::drop_boxes(io::PointCloud& cloud, std::int64_t number) const {
   detail::fence(Host(), "quadriga::cli::boxes");
 }
 
-void ScanFlags::correct(io::PointCloud& cloud, std::size_t number, const std::string& path,
+bool ScanFlags::correct(io::PointCloud& cloud, std::size_t number, const std::string& path,
                         const Route& route, const Transform<io::Rig, frame::Sensor>& mount) const {
   const auto time = cloud.times.empty() ? std::nullopt : route.clouds[number].time;
+  bool is_skewed = false;
   try {
-    const bool is_skewed = time && route.trajectory &&
-                           make_offsets(cloud, *time, route.trajectory->track(), time_unit_);
+    is_skewed = time && route.trajectory &&
+                make_offsets(cloud, *time, route.trajectory->track(), time_unit_);
     drop_boxes(cloud, every_cloud);  // those move with the LiDAR
     if (is_skewed) {
       const Kokkos::View<double*, Kokkos::HostSpace> offsets(cloud.times.data(), cloud.size());
@@ -168,6 +166,7 @@ void ScanFlags::correct(io::PointCloud& cloud, std::size_t number, const std::st
   }
   drop_boxes(cloud, static_cast<std::int64_t>(number));
   cloud.times = std::vector<double>();
+  return is_skewed;
 }
 
 }  // namespace quadriga::cli

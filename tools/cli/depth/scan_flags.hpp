@@ -19,7 +19,8 @@ class ScanFlags {
   io::PointCloud read(const std::string& path, io::CloudOptions wanted) const;
 
   /// Drops the points in boxes, and deskews the others. `mount` is the LiDAR's on the rig.
-  void correct(io::PointCloud& cloud, std::size_t number, const std::string& path,
+  /// Returns whether it had times for that.
+  bool correct(io::PointCloud& cloud, std::size_t number, const std::string& path,
                const Route& route, const Transform<io::Rig, frame::Sensor>& mount) const;
 
  private:

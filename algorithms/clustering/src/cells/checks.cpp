@@ -123,8 +123,8 @@ void explain_fault(const Space& exec, const CellArrays& cells, const Tally& tall
     };
     if (const double width = edge_at(edge + 1) - edge_at(edge);
         !(width > 0 && width <= largest_float))
-      refuse("is in a bin whose edges, ", edge, " and ", edge + 1,
-             ", do not rise by a finite width");
+      refuse("is in a bin whose edges[", edge, "] and edges[", edge + 1,
+             "] do not rise by a finite width");
   }
   fail(bad_value(cell), place, ") has the value ", value,
        ", which alone or with its duplicates is not a finite float");

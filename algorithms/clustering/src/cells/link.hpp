@@ -34,7 +34,8 @@ struct LinkInPlane {
         return patch.input.module(patch.rank_of(i)) == module;
       };
       const auto is_before = [&](Index i) {
-        return !is_in_module(i) | (keys[i] + one_row + 1 < key);
+        const bool is_above = keys[i] + one_row + 1 < key;
+        return !is_in_module(i) | is_above;
       };
       above = above == none ? gallop_down(0, cell, is_before) : gallop_up(above, cell, is_before);
 

@@ -133,8 +133,11 @@ struct CellReader {
   }
 
   QUADRIGA_INLINE bool is_valid(Address address, float value) const {
-    return (address.module() < module_limit) & (fabs(value) <= largest_float) &
-           (max(address.plane(), max(row_of(address.key), column_of(address.key))) <= max_channel);
+    const bool has_module = address.module() < module_limit,
+               is_finite = fabs(value) <= largest_float;
+    const bool has_channels =
+        max(address.plane(), max(row_of(address.key), column_of(address.key))) <= max_channel;
+    return has_module & is_finite & has_channels;
   }
 
   QUADRIGA_INLINE bool are_duplicates(Index a, Index b) const {

@@ -3,6 +3,7 @@
 // that begin before the cutoff: the horizon, or the start of the first unfinished cluster.
 #include <quadriga/clustering/stream.hpp>
 #include <quadriga/detail/call.hpp>
+#include <tuple>
 
 #include "checks.hpp"
 
@@ -13,6 +14,12 @@ namespace {
 /// A stream that holds more than this looks at them again only once a quarter as many have come.
 /// The time for a hit is then bounded, however small the chunks.
 constexpr std::int64_t few_hits = 4096;
+
+auto table_sizes(const CellArrays& cells) {
+  return std::tuple(cells.has_geometry, cells.geometry.extent[0], cells.readout.extent[0],
+                    cells.bins.extent[0], cells.edges.extent[0], cells.maps.has_pedestal,
+                    cells.maps.has_noise, cells.maps.has_mask);
+}
 
 struct Disorder {
   std::int64_t latest;
@@ -185,6 +192,10 @@ class StreamStep {
   void push(const CellArrays& chunk) {
     const std::int64_t size = whole_patch(chunk, state_.options, 2).ranks();
     require_apart(finished_.storage, chunk);
+    if (state_.pushed > 0 && table_sizes(chunk) != table_sizes(state_.tables))
+      fail(bad_argument,
+           "ClusterStream: this chunk has other geometry, readout, bins or maps than the one "
+           "before");
     if (state_.held + size > max_cells)
       fail(past_limit, "ClusterStream: it would hold more than ", max_cells,
            " hits; does a pixel never stop firing?");

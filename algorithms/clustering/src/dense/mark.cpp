@@ -61,7 +61,8 @@ struct MarkWords {
   Index* has_infinite;  ///< Null if that does not matter.
 
   QUADRIGA_INLINE bool is_infinite(Value value) const {
-    return is_lit(value) & (fabs(static_cast<float>(value)) > largest_float);
+    const bool is_huge = fabs(static_cast<float>(value)) > largest_float;
+    return is_lit(value) & is_huge;
   }
 
   QUADRIGA_INLINE const Value* address(Pixel pixel) const {

@@ -48,6 +48,15 @@ class TableReader {
   /// The names of the columns that have no role so far, unless the user said to ignore them.
   std::vector<std::string> unused_columns() const;
 
+  /// What its name has in brackets, or after the last underscore.
+  std::string unit_of(int column) const;
+
+  /// For a table whose rows go by their count: refuses a line above them that may be a damaged one.
+  void require_all_rows() const;
+
+  /// Refuses columns whose names state different units of length.
+  void require_one_unit(const std::vector<int>& columns) const;
+
   /// False after the last row. A table without any is an error.
   bool next_row();
 

@@ -6,8 +6,8 @@
 namespace quadriga {
 
 /// Each map is a (rows, columns) View that serves every module, frame or plane, or a View with one
-/// of those as a leading axis. It does not keep them alive. A pixel whose pedestal or noise is NaN
-/// counts as masked.
+/// of those as a leading axis. It does not keep them alive. A pixel whose pedestal or noise is NaN,
+/// or whose noise is not positive, counts as masked.
 template <class Space>
 class PixelMaps {
  public:
