@@ -115,6 +115,16 @@ TEST_CASE("a map in UTM coordinates renders as it does at the origin") {
   });
 }
 
+TEST_CASE("a depth is as exact as its range allows, though the camera's centre is no float") {
+  const Viewpoint viewpoint{
+      cameras()[0],
+      WorldFromCamera::from_quaternion({0.3, 0.5, 0.2, 0.8}, {1000.1, 2000.2, 3000.3}).inverse()};
+  auto points = random_points(7, 5000);
+  for (std::size_t i = 0; i < points.size(); ++i) points[i] += 1000 * static_cast<float>(1 + i % 3);
+  CHECK(count_differences(render_everywhere(points, viewpoint),
+                          render_reference(points, viewpoint)) == 0);
+}
+
 TEST_CASE("the valid radius is where a lens stops rising") {
   Camera camera{10, 10, 5, 5, 5, 5, CameraModel::radial_tangential, {-1.0 / 3}};
   CHECK_NEAR(valid_radius(camera), 1, 1e-12);

@@ -41,7 +41,8 @@ TEST_CASE("slabs give the labels and the bits of one process") {
                       download(exec, whole.measurements)));
       const auto rows = gathered(std::vector{static_cast<std::int64_t>(part.measurements.size())});
       if (!options.labels_only)
-        CHECK(part.first_id == std::accumulate(rows.begin(), rows.begin() + own_rank(), 0));
+        CHECK(part.first_id ==
+              std::accumulate(rows.begin(), rows.begin() + own_rank(), std::int64_t{0}));
     });
   }
 }

@@ -45,7 +45,7 @@ struct Rounded {
   Rounded() = default;
   QUADRIGA_INLINE Rounded(Interval range, double bound) : value(range), error(bound) {}
   QUADRIGA_INLINE explicit Rounded(double constant)
-      : value(constant), error(fabs(static_cast<float>(constant) - constant)) {}
+      : value(constant), error(fabs(as_float(constant) - constant)) {}
 
   QUADRIGA_INLINE Rounded with_rounding(double times = 1) const {
     return {value, error + times * u * (value.greatest_size() + error)};

@@ -96,11 +96,9 @@ QUADRIGA_INLINE float estimate_angle(float y, float x) {
   const float tangent = min(across, along) * estimate_inverse(max(across, along)),
               square = tangent * tangent;
   // The minimax polynomial of its degree on [0, 1].
-  constexpr float terms[] = {-0.004054564F, 0.021862946F, -0.055912312F, 0.096421964F,
-                             -0.13908629F,  0.19946566F,  -0.3332986F,   0.99999934F};
-  float series = terms[0];
-  QUADRIGA_UNROLL
-  for (int k = 1; k < 8; ++k) series = fma(series, square, terms[k]);
+  float series = fma(-0.004054564F, square, 0.021862946F);
+  series = fma(fma(fma(series, square, -0.055912312F), square, 0.096421964F), square, -0.13908629F);
+  series = fma(fma(fma(series, square, 0.19946566F), square, -0.3332986F), square, 0.99999934F);
   const auto reflect = [](bool reflects, float mirror, float angle) {
     return fabs((reflects ? mirror : 0) - angle);
   };

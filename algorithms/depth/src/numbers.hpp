@@ -13,6 +13,12 @@ QUADRIGA_INLINE double ratio(double a, double b) { return a / b; }
 QUADRIGA_INLINE float mul_add(float a, float b, float c) { return fma(a, b, c); }
 QUADRIGA_INLINE float ratio(float a, float b) { return a * estimate_inverse(b); }
 
+/// GCC 12 drops the rounding of a plain cast there and back, if it can take two in one vector.
+QUADRIGA_INLINE double as_float(double value) {
+  const volatile auto rounded = static_cast<float>(value);
+  return rounded;
+}
+
 /// Holds all results for arguments in intervals, but for the rounding of its own ends.
 struct Interval {
   double low, high;

@@ -36,7 +36,7 @@ QUADRIGA_INLINE ScanPose pose_scan(const Optics& optics, const Affine& camera_fr
       0,
       0};
   const Vector eye = pose.eye =
-      has_doubles ? centre : Vector{floats.eye[0], floats.eye[1], floats.eye[2]};
+      has_doubles ? centre : Vector{as_float(centre.x), as_float(centre.y), as_float(centre.z)};
   Affine projection = composed(m, {{{1, 0, 0, eye.x}, {0, 1, 0, eye.y}, {0, 0, 1, eye.z}}});
   const Coefficients<double>& k = optics.lens.k;
   if (optics.is_projective())

@@ -1,6 +1,7 @@
 // quadriga depth
 #include <charconv>
 #include <cmath>
+#include <future>
 #include <quadriga/io/depth_image.hpp>
 #include <quadriga/io/image.hpp>
 
@@ -105,8 +106,7 @@ class DepthCommand : public Command {
     shoot.take = [&](std::size_t frame, const Scene& scene, std::vector<Rendering> images) {
       for (std::size_t k = 0; k < rig.size(); ++k) {
         filled_pixels += images[k].filled_pixels;
-        writes.start(
-            output_flags_.writer(route.frames[frame], rig[k], scene, std::move(images[k])));
+        writes.add(output_flags_.writer(route.frames[frame], rig[k], scene, std::move(images[k])));
       }
       progress.show("frame %zu of %zu", frame + 1, shoot.frames);
     };
@@ -116,7 +116,7 @@ class DepthCommand : public Command {
       fail(
           "depth: no point is in view, and no LiDAR pose was given, so the points were taken to be "
           "in the camera's frame (z forward); add --extrinsics");
-    writes.wait();
+    writes.flush();
     report.add("compute_ms", std::round(summary.milliseconds * 1000) / 1000);
     report.add_count("points", points);
     report.add_count("filled_pixels", filled_pixels);

@@ -1,6 +1,7 @@
 #include "output_flags.hpp"
 
 #include <algorithm>
+#include <future>
 #include <quadriga/io/depth_image.hpp>
 #include <quadriga/io/file.hpp>
 #include <quadriga/io/image.hpp>
@@ -148,17 +149,17 @@ std::function<void()> OutputFlags::writer(const Frame& frame, const CameraSetup&
   };
 }
 
-void Writes::start(std::function<void()> write) {
-  wait(std::clamp(std::thread::hardware_concurrency(), 1U, 8U) - 1);
-  running_.push_back(std::async(std::launch::async, std::move(write)));
+void Writes::add(std::function<void()> write) {
+  waiting_.push_back(std::move(write));
+  if (waiting_.size() >= std::min(std::thread::hardware_concurrency(), 16U)) flush();
 }
 
-void Writes::wait(std::size_t but) {
-  while (running_.size() > but) {
-    std::future<void> oldest = std::move(running_.front());
-    running_.pop_front();
-    oldest.get();
-  }
+void Writes::flush() {
+  std::vector<std::future<void>> running;
+  running.reserve(waiting_.size());
+  for (auto& write : waiting_) running.push_back(std::async(std::launch::async, std::move(write)));
+  waiting_.clear();
+  for (auto& write : running) write.get();
 }
 
 }  // namespace quadriga::cli

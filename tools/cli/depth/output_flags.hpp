@@ -1,8 +1,7 @@
 // The files that `quadriga depth` writes, for each frame and camera.
 #pragma once
 
-#include <deque>
-#include <future>
+#include <array>
 
 #include "camera_flags.hpp"
 #include "route.hpp"
@@ -10,15 +9,15 @@
 
 namespace quadriga::cli {
 
-/// Writes that run on other threads, while the next frame is read and rendered.
+/// Writes several files at once, which takes longer than to render them. Rendering waits meanwhile,
+/// since its threads would wait for one that shares its core.
 class Writes {
  public:
-  void start(std::function<void()> write);
-  /// Waits for all but so many, and throws their errors.
-  void wait(std::size_t but = 0);
+  void add(std::function<void()> write);
+  void flush();
 
  private:
-  std::deque<std::future<void>> running_;
+  std::vector<std::function<void()>> waiting_;
 };
 
 class OutputFlags {
