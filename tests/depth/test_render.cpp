@@ -60,6 +60,7 @@ TEST_CASE("points at the edges of pixels fall where double precision puts them",
 
 TEST_CASE("a rig's images are those of its cameras, one by one", "[threads]") {
   std::vector<Viewpoint> rig;
+  rig.reserve(28);
   for (int k = 0; k < 28; ++k)
     rig.push_back(
         {cameras()[k < 10 ? 0 : k % 9],
