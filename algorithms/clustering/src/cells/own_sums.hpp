@@ -19,7 +19,7 @@ struct alignas(16) [[gnu::may_alias]] RunningSums {
   IntQuad least = {0, 0, INT32_MAX, 0}, greatest = {};
 
   void add(Key key, Key root_key, float value) {
-    const IntQuad own = quad_of(key, magnitude(value)) - quad_of(root_key, 0);
+    const IntQuad own = wrapped_difference(quad_of(key, magnitude(value)), quad_of(root_key, 0));
     const DoublePair position = lower_doubles(own), weighted = DoublePair{value, value} * position;
     linear = linear + weighted;
     square = square + weighted * position;

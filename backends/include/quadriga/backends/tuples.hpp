@@ -20,6 +20,7 @@ using IntQuad = Tuple<std::int32_t, 4>;
 using DoublePair = Tuple<double, 2>;
 
 IntQuad quad_of(std::uint64_t low, std::uint64_t high);
+IntQuad wrapped_difference(IntQuad a, IntQuad b);
 IntQuad min_each(IntQuad a, IntQuad b);
 IntQuad max_each(IntQuad a, IntQuad b);
 DoublePair lower_doubles(IntQuad quad);
@@ -31,6 +32,11 @@ using DoublePair = double __attribute__((vector_size(16)));
 inline IntQuad quad_of(std::uint64_t low, std::uint64_t high) {
   using Words = std::uint64_t __attribute__((vector_size(16)));
   return reinterpret_cast<IntQuad>(Words{low, high});
+}
+
+inline IntQuad wrapped_difference(IntQuad a, IntQuad b) {
+  using Unsigned = std::uint32_t __attribute__((vector_size(16)));
+  return reinterpret_cast<IntQuad>(reinterpret_cast<Unsigned>(a) - reinterpret_cast<Unsigned>(b));
 }
 
 inline IntQuad min_each(IntQuad a, IntQuad b) { return a < b ? a : b; }
