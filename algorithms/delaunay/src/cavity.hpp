@@ -55,8 +55,8 @@ QUADRIGA_INLINE Index walk_to_cavity(const HalfEdges& mesh, Index edge, const Po
 
 enum class Verdict { inside, outside, stop };
 
-/// Goes once around a cavity from one of its triangles, and asks judge(twin) at each edge that it
-/// could cross. Returns false if the judge has stopped it.
+/// Goes once around a cavity from one of its triangles, and asks judge(edge, twin) at each edge
+/// that it could cross. Returns false if the judge has stopped it.
 template <class Judge>
 QUADRIGA_INLINE bool tour_cavity(const HalfEdges& mesh, Index start, Judge&& judge) {
   const auto expect_beyond = [&](Index e) {
@@ -68,7 +68,7 @@ QUADRIGA_INLINE bool tour_cavity(const HalfEdges& mesh, Index start, Judge&& jud
   expect_beyond(edge + 1), expect_beyond(edge + 2);
   do {
     const Index across = mesh.twin(edge);
-    const Verdict verdict = judge(across);
+    const Verdict verdict = judge(edge, across);
     if (verdict == Verdict::stop) return false;
     if (verdict == Verdict::inside) {
       expect_beyond(previous(across));

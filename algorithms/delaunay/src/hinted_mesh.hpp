@@ -9,16 +9,9 @@
 #include <quadriga/detail/launch.hpp>
 
 #include "cavity.hpp"
+#include "turns.hpp"
 
 namespace quadriga::detail::delaunay {
-
-/// A random order of the vertices: no two have the same.
-QUADRIGA_INLINE std::uint32_t turn_of(Index vertex) {
-  std::uint32_t hash = (vertex + 1) * 0x9E3779B1U;
-  hash = (hash ^ hash >> 15) * 0x85EBCA6BU;
-  hash = (hash ^ hash >> 13) * 0xC2B2AE35U;
-  return hash ^ hash >> 16;
-}
 
 inline constexpr int urgency_bits = 3;
 inline constexpr std::uint32_t most_urgent = (1 << urgency_bits) - 1;
@@ -91,7 +84,7 @@ struct HintedMesh : HalfEdges {
                                             std::uint32_t most, NearestTwo& near) const {
     std::uint32_t urgency = 0;
     int crossings = 0, next_class = large;
-    tour_cavity(*this, start, [&](Index across) {
+    tour_cavity(*this, start, [&](Index, Index across) {
       if (!encroaches(*this, triangle_of(across), p))
         return near.offer(origin(across)), Verdict::outside;
       if (++crossings == next_class) ++urgency, next_class += next_class / 2;

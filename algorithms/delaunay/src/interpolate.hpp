@@ -1,8 +1,9 @@
-// Linear interpolation over the triangles. A query in a sliver, or within rounding outside the
+// Interpolation over the triangles. A query in a sliver, or within rounding outside the
 // hull, takes its value from the nearest edge of a real triangle.
 #pragma once
 
 #include "locate.hpp"
+#include "natural_neighbours.hpp"
 #include "slivers.hpp"
 
 namespace quadriga::detail::delaunay {
@@ -12,6 +13,7 @@ struct Interpolator {
   MeshBounds bounds;
   ArrayRef<1> values;
   double outside;
+  Interpolation method;
   double roundoff;     ///< Of the coarser type, among the points' and the queries'.
   double query_error;  ///< What a raster's origin adds to the rounding of a query.
 
@@ -22,8 +24,12 @@ struct Interpolator {
   }
 
   QUADRIGA_INLINE double in_triangle(Index t, Point p) const {
+    if (method == Interpolation::nearest) return values.real(nearest_vertex(mesh, t, p));
     const Face face(mesh, t);
     if (const int k = flat_corner(face, bounds); k >= 0) return on_edge(3 * t + k, p);
+    if (double smooth = 0;
+        method == Interpolation::natural_neighbour && sibson(mesh, values, t, p, smooth))
+      return smooth;
     const Weights weights = weights_in(face, p);
     double value = 0;
     QUADRIGA_UNROLL
@@ -59,13 +65,14 @@ struct Interpolator {
       const Index t = edge / 3;
       const int k = (edge + (share(edge, p) < share(edge, mesh.point(t, edge % 3)) ? 2 : 1)) % 3;
       const Index inner = mesh.across(t, k);
-      if (inner < 0) {
+      if (inner < 0 || !(mesh.shift_from(t, k, mesh.opposite(t, k)) == Offset())) {
         edge = 3 * t + k;
       } else {
-        edge = 3 * inner + (mesh.position_of(mesh.vertex(t, k + 1), inner) + 1) % 3;
+        edge = 3 * inner + mesh.opposite(t, k);
       }
     }
-    const double weight = clamp(share(edge, p), 0.0, 1.0);
+    double weight = clamp(share(edge, p), 0.0, 1.0);
+    if (method == Interpolation::nearest) weight = weight > 0.5;
     return add(add(0, 1 - weight, mesh.vertex(edge / 3, edge % 3 + 1)), weight,
                mesh.vertex(edge / 3, edge % 3 + 2));
   }
@@ -81,10 +88,10 @@ struct Interpolator {
   }
 
   /// The hull edge that p is within rounding of, or -1. `edge` faces p, but along a straight
-  /// stretch of the hull it need not be the nearest.
+  /// stretch of a plain mesh's hull it need not be the nearest.
   QUADRIGA_COLD Index edge_beside(Index edge, Point p) const {
     const bool forwards = share(edge, p) > 1;
-    for (Index steps = 0; steps < mesh.hull.size; ++steps, edge = along_hull(edge, forwards)) {
+    for (Index steps = 0; steps <= mesh.hull.size; ++steps, edge = along_hull(edge, forwards)) {
       const Point a = mesh.point(edge / 3, edge % 3 + 1), b = mesh.point(edge / 3, edge % 3 + 2);
       const double size = max(length(b - a), length(mesh.point(edge / 3, edge % 3) - a));
       const double reach =
@@ -95,19 +102,29 @@ struct Interpolator {
       const double place = share(edge, p);
       const Point end = place > 1 ? b : a;
       if ((place >= 0 && place <= 1) || length(p - end) <= reach) return edge;
-      if ((place > 1) != forwards) break;  // beyond a corner
+      if ((place > 1) != forwards || !mesh.is_plain()) break;  // beyond a corner
     }
     return -1;
   }
 };
 
+/// Query q is entry q of the result, in row-major order.
 struct WriteValue {
   Interpolator value_at;
-  Strided<double, 1> result;
+  Strided<double, 2> result;
 
-  QUADRIGA_INLINE void expect(std::int64_t q) const { prefetch(&result(q)); }
+  QUADRIGA_INLINE double reach(const Face& face) const { return value_at.most_reach(face); }
+  QUADRIGA_INLINE bool is_beside(Index edge, Point p) const {
+    return value_at.edge_beside(edge, p) >= 0;
+  }
+
+  QUADRIGA_INLINE double& entry(std::int64_t q) const {
+    return result.extent[0] == 1 ? result(0, q)
+                                 : result(q / result.extent[1], q % result.extent[1]);
+  }
+  QUADRIGA_INLINE void expect(std::int64_t q) const { prefetch(&entry(q)); }
   QUADRIGA_INLINE void operator()(std::int64_t q, Point p, Location found) const {
-    result(q) = value_at(p, found);
+    entry(q) = value_at(p, found);
   }
 };
 
@@ -124,7 +141,8 @@ inline double roundoff_of(PointSource points) {
 
 template <class Space>
 void interpolate(const Space& exec, MeshSource mesh, ArrayRef<1> values, PointSource queries,
-                 Strided<double, 1> result, double outside, Workspace<Space>& workspace) {
+                 Strided<double, 1> result, const InterpolationOptions& options,
+                 Workspace<Space>& workspace) {
   const Call call(exec, "quadriga::delaunay::interpolate");
   check_arrays(mesh, values, result);
   if (result.extent[0] != queries.size())
@@ -135,10 +153,12 @@ void interpolate(const Space& exec, MeshSource mesh, ArrayRef<1> values, PointSo
   const Interpolator value_at{mesh,
                               measure_bounds(exec, mesh, scratch),
                               values,
-                              outside,
+                              options.outside_value,
+                              options.method,
                               max(roundoff_of(mesh.points), roundoff_of(queries)),
                               0};
-  locate_each(exec, mesh, value_at.bounds, queries, WriteValue{value_at, result}, workspace);
+  locate_each(exec, mesh, value_at.bounds, queries,
+              WriteValue{value_at, ArrayRef<2>(result).as<double>()}, workspace);
 }
 
 }  // namespace quadriga::detail::delaunay

@@ -10,7 +10,7 @@
 #include <quadriga/delaunay/locate.hpp>
 #include <quadriga/detail/call.hpp>
 
-#include "locator.hpp"
+#include "locate_anywhere.hpp"
 
 namespace quadriga::detail::delaunay {
 
@@ -70,7 +70,8 @@ struct QueryBatch {
   }
 };
 
-/// Calls answer(q, point, location) for each query, after answer.expect(q).
+/// Calls answer(q, point, location) for each query, after answer.expect(q). The answer also says
+/// how far outside a face a query may count, and if it does beside an edge.
 template <class Space, class Answer>
 void locate_each(const Space& exec, MeshSource mesh, MeshBounds bounds, PointSource queries,
                  const Answer& answer, Workspace<Space>& workspace) {
@@ -80,6 +81,7 @@ void locate_each(const Space& exec, MeshSource mesh, MeshBounds bounds, PointSou
   const Locator locator = make_locator(exec, mesh, bounds, queries.size(), scratch);
   const Skips skips(mesh, scratch);
   const auto left = take<Index>(scratch, 3);
+  const Wrap wrap(mesh.box_corner, mesh.periods);
   for (std::int64_t first = 0; first < queries.size(); first += most_at_once) {
     const auto count = static_cast<Index>(min(queries.size() - first, most_at_once));
     Scratch meanwhile(exec, workspace);
@@ -87,7 +89,7 @@ void locate_each(const Space& exec, MeshSource mesh, MeshBounds bounds, PointSou
          spare = take_key_values<std::uint32_t>(meanwhile, count);
     for_each(
         "quadriga::delaunay::locate::keys", exec, count, KOKKOS_LAMBDA(Index i) {
-          const Point p = queries[first + i];
+          const Point p = wrap(queries[first + i]);
           order.keys[i] = mesh.triangles.size == 0
                               ? 0
                               : static_cast<std::uint32_t>(locator.curve.place_of<16>(p));
@@ -95,6 +97,11 @@ void locate_each(const Space& exec, MeshSource mesh, MeshBounds bounds, PointSou
           if (i == 0) left[0] = left[1] = left[2] = 0;
         });
     sort_pairs(exec, order, spare, 0, 32, workspace);
+    if (!mesh.is_plain()) {
+      locate_anywhere(exec, locator, queries, wrap, first, order.values, spare.values, answer,
+                      workspace);
+      continue;
+    }
     const Batch batch{locator, queries,      answer,
                       first,   order.values, spare.values.subspan(0, divide_up(count, Batch::run)),
                       left};
@@ -109,6 +116,9 @@ struct WriteLocation {
   MeshSource mesh;
   Span<Index> triangles;
   Span<double> weights;
+
+  QUADRIGA_INLINE static double reach(const Face&) { return 0; }
+  QUADRIGA_INLINE static bool is_beside(Index, Point) { return false; }
 
   QUADRIGA_INLINE void expect(std::int64_t q) const {
     prefetch(&triangles[q]), prefetch(&weights[3 * q + 1]);

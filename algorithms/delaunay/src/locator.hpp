@@ -1,6 +1,6 @@
 // Jump and walk. A query walks from where the one before it ended, across edges that face it. If
 // that takes long, it jumps to a sampled triangle near it on Morton's curve. In a Delaunay
-// triangulation such a walk cannot cycle.
+// triangulation such a walk cannot cycle. It ends at the boundary, and at a periodic side.
 #pragma once
 
 #include <quadriga/detail/sort.hpp>
@@ -16,10 +16,6 @@ struct Location {
   Index exit = -1;  ///< Outside: 3t + k, for a hull edge that faces the query.
   bool is_settled = true;
 };
-
-QUADRIGA_INLINE Point centroid(const Face& face) {
-  return {(face.a.x + face.b.x + face.c.x) / 3, (face.a.y + face.b.y + face.c.y) / 3};
-}
 
 struct Locator {
   static constexpr int key_bits = 28;  // for each axis
@@ -77,19 +73,24 @@ struct Locator {
         }
         const Index across = mesh.across(t, k);
         if (across < 0) return {-1, 3 * t + k};
-        k = mesh.facing(t, across), t = across;
+        const int entry = mesh.opposite(t, k);
+        if (!(mesh.shift_from(t, k, entry) == Offset())) return {-1, 3 * t + k};
+        k = entry, t = across;
       }
       const unsigned on_entry = unsigned{side == 0} << k;
       const int after = k == 2 ? 0 : k + 1, before = 3 - k - after;
       mesh.expect_apex(t, after), mesh.expect_apex(t, before);  // for this walk or the next ones
-      const Point apex = mesh.points[mesh.triangles[3 * t + k]];
+      const Point apex = mesh.point(t, k);
       if (side = orientation(to, apex, p); side < 0) {
         k = after, from = apex;
       } else if (const int other = orientation(apex, from, p); other < 0) {
         k = before, to = apex, side = other;
       } else {
-        return {first_holder(
-            t, on_entry | unsigned{side == 0} << after | unsigned{other == 0} << before)};
+        const unsigned on_edges =
+            on_entry | unsigned{side == 0} << after | unsigned{other == 0} << before;
+        // Elsewhere than in a plain mesh, the triangles at a vertex need not be neighbours.
+        if (!mesh.is_plain() && popcount(on_edges) > 1 - mesh.is_periodic()) return {-1, 3 * t};
+        return {first_holder(t, on_edges)};
       }
     }
     return {-1, -1, false};

@@ -62,11 +62,11 @@ struct SparseRows {
   Span<double> values;
 
   /// Nearly all rows are ranked in registers, without a branch. The others are sorted by insertion,
-  /// in linear time if they are in order already.
-  QUADRIGA_INLINE void sort(Index row) const {
+  /// in linear time if they are in order already; repeated columns by their values.
+  QUADRIGA_INLINE void sort(Index row, bool may_repeat) const {
     constexpr Index few = 12;
     const Index first = begin[row], end = begin[row + 1];
-    if (end - first <= few && first < end) {
+    if (end - first <= few && first < end && !may_repeat) {
       Index own_columns[few];
       double own_values[few];
       QUADRIGA_UNROLL
@@ -88,7 +88,9 @@ struct SparseRows {
       const Index column = columns[i];
       const double value = values[i];
       Index place = i;
-      for (; place > first && columns[place - 1] > column; --place)
+      for (; place > first && (columns[place - 1] == column ? values[place - 1] > value
+                                                            : columns[place - 1] > column);
+           --place)
         columns[place] = columns[place - 1], values[place] = values[place - 1];
       columns[place] = column, values[place] = value;
     }
@@ -129,9 +131,47 @@ void sort_long_rows(const Space& exec, SparseRows rows, Workspace<Space>& worksp
       });
 }
 
+/// Among few periodic points, several edges can join the same two, and an edge can join one to
+/// itself. Entries of one column are added up. Returns the number that are left. Blocks.
 template <class Space>
-void fill_matrix(const Space& exec, MeshSource mesh, MatrixKind kind, Span<Index> row_begin,
-                 Span<Index> columns, Span<double> values, Workspace<Space>& workspace) {
+Index merge_repeats(const Space& exec, SparseRows rows, bool laplacian,
+                    Workspace<Space>& workspace) {
+  Scratch scratch(exec, workspace);
+  const auto n = static_cast<Index>(rows.begin.size - 1);
+  const auto new_begin = take<Index>(scratch, n + 1);
+  for_each(
+      "quadriga::delaunay::matrix::merge", exec, n, KOKKOS_LAMBDA(Index row) {
+        Index end = rows.begin[row];
+        for (Index i = end; i < rows.begin[row + 1]; ++i) {
+          if (end == rows.begin[row] || rows.columns[end - 1] != rows.columns[i]) {
+            rows.columns[end] = rows.columns[i], rows.values[end++] = rows.values[i];
+          } else if (laplacian) {
+            rows.values[end - 1] += rows.values[i];
+          }
+        }
+        new_begin[row] = end - rows.begin[row];
+      });
+  exclusive_scan(exec, new_begin, workspace);
+  const Index count = read_back(exec, new_begin.data + n);
+  if (count == rows.columns.size) return count;
+  const SparseRows merged{new_begin, take<Index>(scratch, count), take<double>(scratch, count)};
+  for_each(
+      "quadriga::delaunay::matrix::compact", exec, n, KOKKOS_LAMBDA(Index row) {
+        for (Index to = new_begin[row], from = rows.begin[row]; to < new_begin[row + 1];
+             ++to, ++from)
+          merged.columns[to] = rows.columns[from], merged.values[to] = rows.values[from];
+      });
+  copy("quadriga::delaunay::matrix::compact", exec, rows.begin, merged.begin.data);
+  copy("quadriga::delaunay::matrix::compact", exec, rows.columns.subspan(0, count),
+       merged.columns.data);
+  copy("quadriga::delaunay::matrix::compact", exec, rows.values.subspan(0, count),
+       merged.values.data);
+  return count;
+}
+
+template <class Space>
+Index fill_matrix(const Space& exec, MeshSource mesh, MatrixKind kind, Span<Index> row_begin,
+                  Span<Index> columns, Span<double> values, Workspace<Space>& workspace) {
   const Call call(exec, "quadriga::delaunay::matrix");
   const Index n = mesh.point_count();
   const bool laplacian = kind == MatrixKind::laplacian;
@@ -163,10 +203,10 @@ void fill_matrix(const Space& exec, MeshSource mesh, MatrixKind kind, Span<Index
         }
         each_entry(mesh, t, [&](Index row, Index column, int k) {
           double weight = laplacian ? 0 : -1;
-          if (halves.size > 0) {
+          if (halves.size > 0 && row != column) {
             const Index other = mesh.across(t, k);
             weight = halves[3 * t + k];
-            if (other >= 0) weight += halves[3 * other + mesh.facing(t, other)];
+            if (other >= 0) weight += halves[3 * other + mesh.opposite(t, k)];
           }
           const Index entry = Atomic<Space>::add(&cursors[row], 1);
           columns[entry] = column, values[entry] = -weight;
@@ -175,7 +215,7 @@ void fill_matrix(const Space& exec, MeshSource mesh, MatrixKind kind, Span<Index
   sort_long_rows(exec, rows, workspace);
   for_each(
       "quadriga::delaunay::matrix::finish", exec, n, KOKKOS_LAMBDA(Index row) {
-        rows.sort(row);
+        rows.sort(row, mesh.is_periodic());
         if (!laplacian) return;
         double sum = 0;
         Index diagonal = row_begin[row];
@@ -183,6 +223,8 @@ void fill_matrix(const Space& exec, MeshSource mesh, MatrixKind kind, Span<Index
           sum -= values[i], diagonal += columns[i] < row;
         values[diagonal] = sum;
       });
+  return mesh.is_periodic() ? merge_repeats(exec, rows, laplacian, workspace)
+                            : static_cast<Index>(columns.size);
 }
 
 }  // namespace quadriga::detail::delaunay

@@ -54,14 +54,19 @@ struct Face {
   }
 };
 
+QUADRIGA_INLINE Point centroid(const Face& face) {
+  return {(face.a.x + face.b.x + face.c.x) / 3, (face.a.y + face.b.y + face.c.y) / 3};
+}
+
 /// In the space's memory, so that the host need not wait for it.
 using MeshBounds = const Bounds<2>*;
 
+/// Where the hull is not known, all points count.
 struct HullBounds {
   MeshSource mesh;
 
   QUADRIGA_INLINE void operator()(Index i, Bounds<2>& part) const {
-    const Point p = mesh.points[mesh.hull[i]];
+    const Point p = mesh.points[mesh.is_plain() ? mesh.hull[i] : i];
     part.add({p.x, p.y});
   }
 };
@@ -69,7 +74,8 @@ struct HullBounds {
 template <class Space>
 MeshBounds measure_bounds(const Space& exec, MeshSource mesh, Scratch<Space>& scratch) {
   Bounds<2>* const bounds = take<Bounds<2>>(scratch, 1).data;
-  reduce_into<Bounds<2>>("quadriga::delaunay::bounds", exec, mesh.hull.size, HullBounds{mesh},
+  reduce_into<Bounds<2>>("quadriga::delaunay::bounds", exec,
+                         mesh.is_plain() ? mesh.hull.size : mesh.point_count(), HullBounds{mesh},
                          left_at(exec, bounds));
   return bounds;
 }

@@ -161,7 +161,8 @@ struct Rasterizer {
 
 template <class Space>
 void rasterize(const Space& exec, MeshSource mesh, ArrayRef<1> values, RasterGrid grid,
-               Strided<double, 2> result, double outside, Workspace<Space>& workspace) {
+               Strided<double, 2> result, const InterpolationOptions& options,
+               Workspace<Space>& workspace) {
   const Call call(exec, "quadriga::delaunay::interpolate");
   check_arrays(mesh, values, result);
   if (!std::isfinite(grid.x + grid.y + grid.step_x + grid.step_y))
@@ -171,11 +172,21 @@ void rasterize(const Space& exec, MeshSource mesh, ArrayRef<1> values, RasterGri
   const Interpolator value_at{mesh,
                               measure_bounds(exec, mesh, scratch),
                               values,
-                              outside,
+                              options.outside_value,
+                              options.method,
                               roundoff_of(mesh.points),
                               4 * unit_roundoff * magnitude({grid.x, grid.y})};
-  Rasterizer<Space>{value_at, {grid, {result.extent[1], result.extent[0]}}, result}.run(exec,
-                                                                                        workspace);
+  const PixelLattice lattice{grid, {result.extent[1], result.extent[0]}};
+  if (!mesh.is_periodic()) return Rasterizer<Space>{value_at, lattice, result}.run(exec, workspace);
+  // The pixels may be in any copy of the box, so they are taken as queries.
+  const std::int64_t columns = result.extent[1];
+  const auto pixels = take<Point>(scratch, result.extent[0] * columns);
+  for_each<std::int64_t>(
+      "quadriga::delaunay::raster::pixels", exec, pixels.size, KOKKOS_LAMBDA(std::int64_t i) {
+        pixels[i] = lattice.place_of({i % columns, i / columns});
+      });
+  locate_each(exec, mesh, value_at.bounds, as_source(pixels), WriteValue{value_at, result},
+              workspace);
 }
 
 }  // namespace quadriga::detail::delaunay

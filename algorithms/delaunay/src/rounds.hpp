@@ -26,7 +26,7 @@ QUADRIGA_INLINE bool claim_cavity(const HalfEdges& mesh, Index vertex, Index sta
   if (cached_load<Space>(&mesh.claim(start)) > claim) return false;
   Atomic<Space>::max(&mesh.claim(start), claim);
   mesh.claim(2 * vertex) = mesh.claim(2 * vertex + 1) = claim;
-  return tour_cavity(mesh, start, [&](Index across) {
+  return tour_cavity(mesh, start, [&](Index, Index across) {
     const Index triangle = triangle_of(across);
     // An older claim only costs a test.
     const std::uint64_t found = cached_load<Space>(&mesh.claim(triangle));
@@ -41,7 +41,7 @@ QUADRIGA_INLINE bool claim_cavity(const HalfEdges& mesh, Index vertex, Index sta
 /// Once all claims are made. A loser may meet a twin that a winner is changing, but the old
 /// triangle and the new one both bear the winner's claim.
 QUADRIGA_INLINE bool has_won(const HalfEdges& mesh, Index start, std::uint64_t claim) {
-  const auto judge = [&](Index across) {
+  const auto judge = [&](Index, Index across) {
     const std::uint64_t found = mesh.claim(triangle_of(across));
     return found < claim ? Verdict::outside : found == claim ? Verdict::inside : Verdict::stop;
   };

@@ -35,8 +35,8 @@ Triangulation run_stages(const Space& exec, PointSource points, Plan plan, LentA
 
 /// Throws the Error for a point that the predicates cannot take.
 template <class Space>
-void fail_on_unsupported(const Space& exec, const char* argument, PointSource points,
-                         std::int64_t index) {
+[[noreturn]] void fail_on_unsupported(const Space& exec, const char* argument, PointSource points,
+                                      std::int64_t index) {
   fail(bad_value(index), argument, ": point ", index, " is (",
        read_element<double>(exec, points.coordinates, 2 * index), ", ",
        read_element<double>(exec, points.coordinates, 2 * index + 1),

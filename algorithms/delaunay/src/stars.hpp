@@ -10,6 +10,14 @@ QUADRIGA_INLINE Index turn_around(const MeshSource& mesh, Index vertex, Index t)
   return mesh.across(t, mesh.position_of(vertex, t) + 1);
 }
 
+/// Of the boundary's edges, each named by the corner opposite it, the one that ends where this
+/// starts.
+QUADRIGA_INLINE Index boundary_edge_before(const MeshSource& mesh, Index edge) {
+  Index corner = MeshSource::corner(edge / 3, edge % 3 + 1);
+  for (Index further = corner; further >= 0; further = mesh.turn(corner)) corner = further;
+  return MeshSource::corner(corner / 3, corner % 3 + 1);
+}
+
 struct Spoke {
   Index to;
   Index left;  ///< The triangle between this spoke and the next; -1 outside the hull.

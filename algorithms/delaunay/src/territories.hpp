@@ -41,7 +41,7 @@ class Territory {
     const auto is_marked = [&](Index t) { return Atomic<Space>::load(&mesh_.claim(t)) == mark; };
     const auto set_mark = [&](Index t) { Atomic<Space>::store(&mesh_.claim(t), mark); };
     set_mark(start);
-    const bool has_cavity = tour_cavity(mesh_, start, [&](Index across) {
+    const bool has_cavity = tour_cavity(mesh_, start, [&](Index, Index across) {
       const Index t = triangle_of(across);
       if (!acquire(t)) return Verdict::stop;
       if (!encroaches(mesh_, t, mesh_.points[v])) return Verdict::outside;

@@ -6,6 +6,7 @@
 #include "incremental.hpp"
 #include "merge_subsets.hpp"
 #include "merge_zones.hpp"
+#include "rows.hpp"
 #include "sort_by_buckets.hpp"
 #include "sort_by_radix.hpp"
 #include "stages.hpp"
@@ -98,11 +99,10 @@ template <class Space>
 void size_mesh(const Space& exec, Mesh<Space>& mesh, Index points, const Status& status) {
   const Index triangles = status.triangles, distinct = status.distinct_points;
   const Index hull = triangles == 0 ? distinct : 2 * distinct - 2 - triangles;
-  mesh.storage.fit(exec, mesh.first_occurrence, "quadriga::delaunay::first_occurrence", points);
-  mesh.storage.fit(exec, mesh.triangles, "quadriga::delaunay::triangles", triangles);
-  mesh.storage.fit(exec, mesh.neighbours, "quadriga::delaunay::neighbours", triangles);
-  mesh.storage.fit(exec, mesh.hull, "quadriga::delaunay::hull", hull);
-  mesh.distinct_points = distinct;
+  MeshSizes sizes{points, triangles};
+  sizes.hull = hull;
+  resize(exec, mesh, sizes);
+  mesh.distinct_points = distinct, mesh.boundary_edges = triangles == 0 ? 0 : hull;
 }
 
 /// The mesh's own arrays are written last, so the stages work in them. Not so if one is supplied:

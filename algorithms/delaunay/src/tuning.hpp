@@ -39,13 +39,29 @@ struct Tuning {
   /// A thread surveys this many consecutive points, each from where the last was.
   static constexpr Index walk_run = cpu_or_gpu(P, 1024, 1);
 
-  /// Likewise for queries. The first jumps to a sampled triangle.
+  /// So few subsegments are not worth a round, and one thread inserts them.
+  static constexpr Index segments_for_one_thread = cpu_or_gpu(P, 64, 1);
+
+  /// Likewise for jobs of refinement.
+  static constexpr Index jobs_for_one_thread = cpu_or_gpu(P, 256, 0);
+  /// The jobs of a round. Many collide if they are a large share of all, and few waste the launch.
+  static Index refinement_window(Index jobs, int threads) {
+    return P == Processor::cpu ? clamp(jobs / 32, 32 * threads, 2048 * threads)
+                               : clamp(jobs / 16, 1 << 15, 1 << 20);
+  }
+  /// A thread settles this many bids, and takes the room for them all at once.
+  static constexpr Index bids_per_thread = cpu_or_gpu(P, 64, 1);
+
+  /// A thread takes this many consecutive queries, each from where the last was. The first jumps to
+  /// a sampled triangle.
   static constexpr Index queries_per_thread = cpu_or_gpu(P, 1024, 1);
   static constexpr Index triangles_per_sample = cpu_or_gpu(P, 64, 8);
   /// The steps from a sample that ordinary triangles need, along the hull too.
   static constexpr Index ordinary_walk = cpu_or_gpu(P, 256, 64);
   /// A longer walk than this takes more time than the skip lists, however few there are.
   static constexpr Index longest_walk = cpu_or_gpu<Index>(P, max_index, 256);
+  /// The boxes that one triangle may try, in a search for its queries, before other threads help.
+  static constexpr Index search_steps = cpu_or_gpu(P, 1 << 14, 512);
   /// The pixels of one triangle that a thread tries.
   static constexpr Index pixels_per_thread = cpu_or_gpu(P, 4096, 32);
 };

@@ -155,12 +155,10 @@ void clip_cells(const Space& exec, MeshSource mesh, Rectangle box, VoronoiCells<
                 Workspace<Space>& workspace) {
   const Call call(exec, "quadriga::delaunay::voronoi");
   const Index n = mesh.point_count();
-  if (n > 1 << 27)
-    fail(past_limit, "points: ", n, " are more than the limit of 2^27 for Voronoi cells");
-  if (!(box.min_x < box.max_x && box.min_y < box.max_y &&
-        max(max(-box.min_x, box.max_x), max(-box.min_y, box.max_y)) <= 0x1p250))
-    fail(bad_argument, "box: [", box.min_x, ", ", box.max_x, "] x [", box.min_y, ", ", box.max_y,
-         "] is empty or reaches beyond 2^250");
+  if (!mesh.is_plain())
+    fail(bad_argument,
+         "mesh: polygons need a plain Delaunay mesh; voronoi_faces takes a periodic one too");
+  check_cells(n, box);
   require_apart(result.storage, mesh);
 
   Scratch scratch(exec, workspace);

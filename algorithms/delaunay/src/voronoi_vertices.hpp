@@ -9,6 +9,15 @@
 
 namespace quadriga::detail::delaunay {
 
+inline void check_cells(Index n, const Rectangle& box) {
+  if (n > 1 << 27)
+    fail(past_limit, "points: ", n, " are more than the limit of 2^27 for Voronoi cells");
+  if (!(box.min_x < box.max_x && box.min_y < box.max_y &&
+        max(max(-box.min_x, box.max_x), max(-box.min_y, box.max_y)) <= 0x1p250))
+    fail(bad_argument, "box: [", box.min_x, ", ", box.max_x, "] x [", box.min_y, ", ", box.max_y,
+         "] is empty or reaches beyond 2^250");
+}
+
 /// Corner q faces quadrant q.
 QUADRIGA_INLINE Point box_corner(const Rectangle& box, int q) {
   return {q == 0 || q == 3 ? box.max_x : box.min_x, q < 2 ? box.max_y : box.min_y};

@@ -1,5 +1,5 @@
-// Point location and linear interpolation. A query's coordinate counts as 0 below 2^-200; a query
-// that is not finite is outside.
+// Point location and interpolation. A query's coordinate counts as 0 below 2^-200; a query
+// that is not finite is outside. On a periodic mesh, queries are wrapped as its points were.
 #pragma once
 
 #include <limits>
@@ -19,14 +19,16 @@ struct BasicLocations {
 template <class Space>
 using Locations = BasicLocations<typename Space::memory_space>;
 
-/// Entry (row, column) of a raster stands at (x + column * step_x, y + row * step_y).
-struct RasterGrid {
-  double x = 0, y = 0;
-  double step_x = 1, step_y = 1;
+enum class Interpolation {
+  linear,             ///< Over each triangle.
+  natural_neighbour,  ///< Sibson's: smooth except at the vertices. It does not reach over a
+                      ///< segment.
+  nearest  ///< The value of the nearest vertex that no segment hides; of several, the first.
 };
 
 struct InterpolationOptions {
   double outside_value = std::numeric_limits<double>::quiet_NaN();
+  Interpolation method = Interpolation::linear;
 };
 
 namespace detail::delaunay {
@@ -36,14 +38,16 @@ void locate(const Space& exec, MeshSource mesh, PointSource queries, Locations<S
             Workspace<Space>& workspace);
 template <class Space>
 void interpolate(const Space& exec, MeshSource mesh, ArrayRef<1> values, PointSource queries,
-                 Strided<double, 1> result, double outside, Workspace<Space>& workspace);
+                 Strided<double, 1> result, const InterpolationOptions& options,
+                 Workspace<Space>& workspace);
 template <class Space>
 void rasterize(const Space& exec, MeshSource mesh, ArrayRef<1> values, RasterGrid grid,
-               Strided<double, 2> result, double outside, Workspace<Space>& workspace);
+               Strided<double, 2> result, const InterpolationOptions& options,
+               Workspace<Space>& workspace);
 
 }  // namespace detail::delaunay
 
-/// Finds each row of the (q, 2) View `queries` in the mesh. Does not block.
+/// Finds each row of the (q, 2) View `queries` in the mesh. Blocks unless that is a plain one.
 template <class Space, class Points, class Queries>
 void locate(const Space& exec, const Points& points, const Mesh<Space>& mesh,
             const Queries& queries, Locations<Space>& locations, Workspace<Space>& workspace) {
@@ -61,9 +65,10 @@ Locations<Space> locate(const Space& exec, const Points& points, const Mesh<Spac
   });
 }
 
-/// Interpolates `values`, one for each point, linearly over the triangles. `where` is a (q, 2) View
+/// Interpolates `values`, one for each point, over the triangles. `where` is a (q, 2) View
 /// of queries with a (q) `result`, or a RasterGrid with a (rows, columns) one. A place within
-/// rounding of the hull counts as on it. `result` must not overlap an input. Does not block.
+/// rounding of the boundary counts as on it. `result` must not overlap an input. Blocks unless the
+/// mesh is a plain one.
 template <class Space, class Points, class Values, class Where, class Result>
 void interpolate(const Space& exec, const Points& points, const Mesh<Space>& mesh,
                  const Values& values, const Where& where, const Result& result,
@@ -79,11 +84,10 @@ void interpolate(const Space& exec, const Points& points, const Mesh<Space>& mes
   const MeshSource source = as_source_with<Space>(mesh, points);
   const auto from = detail::describe(values);
   if constexpr (on_raster) {
-    rasterize(exec, source, from, where, detail::as_output(result), options.outside_value,
-              workspace);
+    rasterize(exec, source, from, where, detail::as_output(result), options, workspace);
   } else {
     detail::delaunay::interpolate(exec, source, from, as_points<Space>(where, "queries"),
-                                  detail::as_output(result), options.outside_value, workspace);
+                                  detail::as_output(result), options, workspace);
   }
 }
 

@@ -19,6 +19,11 @@ struct PointSource {
   }
 };
 
+inline PointSource as_source(Span<const Point> points) {
+  return {Strided<const double, 2>{
+      reinterpret_cast<const double*>(points.data), {points.size, 2}, {2, 1}}};
+}
+
 template <class Space, class View>
 PointSource as_unchecked_points(const View& view) {
   static_assert(is_view_of<Space, View, 2, float, double>(),

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <quadriga/delaunay/mesh.hpp>
 #include <quadriga/delaunay/point_source.hpp>
-#include <quadriga/result.hpp>
 
 namespace quadriga {
 
@@ -13,25 +13,6 @@ struct TriangulationOptions {
   /// points. 0 gives one for 64.
   std::int64_t subsets = 0;
 };
-
-/// A triangulation. Its vertices are indices into the input points.
-template <class Memory>
-struct BasicMesh {
-  /// (t, 3), counter-clockwise.
-  ResultView<std::int32_t* [3], Memory> triangles;
-  /// (t, 3): the triangle across the edge opposite each vertex; -1 across the hull.
-  ResultView<std::int32_t* [3], Memory> neighbours;
-  /// The vertices on the convex hull, collinear ones too, counter-clockwise from the least (x, y).
-  /// Without triangles: the distinct points, in order along their line.
-  ResultView<std::int32_t*, Memory> hull;
-  /// (n): for each point, the first one with the same coordinates. Only those are vertices.
-  ResultView<std::int32_t*, Memory> first_occurrence;
-  std::int64_t distinct_points = 0;
-
-  detail::ResultStorage storage;
-};
-template <class Space>
-using Mesh = BasicMesh<typename Space::memory_space>;
 
 namespace detail::delaunay {
 template <class Space>

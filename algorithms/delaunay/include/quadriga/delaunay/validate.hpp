@@ -16,7 +16,8 @@ Validation validate(const Space& exec, MeshSource mesh, Workspace<Space>& worksp
 }
 
 /// Checks exactly that `mesh`, whoever made it, is a Delaunay triangulation of `points`, and that
-/// its arrays agree. Ties may be broken either way. Blocks.
+/// its arrays agree. Ties may be broken either way, and an edge with a segment need not be
+/// Delaunay. Blocks.
 template <class Space, class Points>
 Validation validate(const Space& exec, const Points& points, const Mesh<Space>& mesh,
                     Workspace<Space>& workspace) {

@@ -4,10 +4,6 @@
 
 namespace quadriga {
 
-struct Rectangle {
-  double min_x = 0, min_y = 0, max_x = 0, max_y = 0;
-};
-
 /// The Voronoi cell of each input point. It is empty for a duplicate, and where it misses the box.
 template <class Memory>
 struct BasicVoronoiCells {

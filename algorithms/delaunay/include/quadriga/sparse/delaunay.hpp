@@ -24,9 +24,11 @@ MeshMatrix<Space> make_matrix(const Space& exec, MeshSource mesh, MatrixKind kin
   const typename Matrix::index_type columns(uninitialised, entries);
   const typename Matrix::values_type values(uninitialised, entries);
   Workspace<Space> workspace;
-  fill_matrix(exec, mesh, kind, as_span(row_begin), as_span(columns), as_span(values), workspace);
+  const std::pair<Index, Index> used(0, fill_matrix(exec, mesh, kind, as_span(row_begin),
+                                                    as_span(columns), as_span(values), workspace));
   exec.fence();
-  return Matrix(label, rows, rows, entries, values, row_begin, columns);
+  return Matrix(label, rows, rows, used.second, Kokkos::subview(values, used), row_begin,
+                Kokkos::subview(columns, used));
 }
 
 }  // namespace detail::delaunay
