@@ -22,4 +22,19 @@ target_include_directories(quadriga_io PRIVATE src)
 target_link_libraries(quadriga_io PRIVATE $<LINK_ONLY:quadriga::quadriga> ZLIB::ZLIB PNG::PNG
   JPEG::JPEG $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
+# An installed quadriga::io then needs no CMake files of these packages.
+function(quadriga_link_by_file)
+  foreach(dependency IN LISTS ARGN)
+    if(TARGET ${dependency})
+      get_target_property(library ${dependency} LOCATION)
+      get_target_property(headers ${dependency} INTERFACE_INCLUDE_DIRECTORIES)
+      target_link_libraries(quadriga_io PRIVATE ${library})
+      target_include_directories(quadriga_io SYSTEM PRIVATE ${headers})
+    endif()
+  endforeach()
+endfunction()
+
+if(QUADRIGA_ALGORITHMS MATCHES "delaunay|depth")
+  add_subdirectory(src/cloud)
+endif()
 quadriga_add_algorithm_folders(src/)

@@ -1,6 +1,7 @@
 // Lines and fields of text files.
 #pragma once
 
+#include <charconv>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,14 @@ void split_fields(std::string_view line, char delimiter, std::vector<std::string
 
 /// A name without case, punctuation or a unit in brackets: "Easting (m)" becomes "easting".
 std::string column_name(std::string_view field);
+
+/// Whether all of `digits` is a number that a T can hold.
+template <class T>
+bool parse_whole(std::string_view digits, T& value) {
+  if (digits.size() > 1 && digits[0] == '+' && digits[1] != '-') digits.remove_prefix(1);
+  const auto [end, status] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  return status == std::errc() && end == digits.data() + digits.size();
+}
 
 /// The words with commas between them.
 std::string join(const std::vector<std::string>& words);

@@ -31,19 +31,27 @@ std::vector<Real> turned_square(int side, double angle, double shift = 0) {
 template <class Space>
 HostMesh download_mesh(const Space& exec, const Mesh<Space>& mesh) {
   return {download(exec, mesh.triangles), download(exec, mesh.neighbours),
-          download(exec, mesh.hull), download(exec, mesh.first_occurrence)};
+          download(exec, mesh.hull),      download(exec, mesh.first_occurrence),
+          download(exec, mesh.segments),  download(exec, mesh.regions),
+          download(exec, mesh.sources),   download(exec, mesh.poor_triangles),
+          download(exec, mesh.vertices),  download(exec, mesh.offsets)};
 }
 
-/// The mesh, once it has come out the same on every space.
-inline HostMesh agreed_mesh(const std::vector<double>& xy, const TriangulationOptions& options) {
+/// The mesh that make(exec) gives, once it has come out the same on every space.
+template <class Make>
+HostMesh agreed_mesh(const Make& make) {
   std::optional<HostMesh> agreed;
   on_each_space([&](auto exec) {
-    const HostMesh result =
-        download_mesh(exec, triangulate(exec, upload_points(exec, xy), options));
+    const HostMesh result = download_mesh(exec, make(exec));
     if (!agreed) agreed = result;
     REQUIRE((result == *agreed));
   });
   return *agreed;
+}
+
+inline HostMesh agreed_mesh(const std::vector<double>& xy, const TriangulationOptions& options) {
+  return agreed_mesh(
+      [&](auto exec) { return triangulate(exec, upload_points(exec, xy), options); });
 }
 
 }  // namespace quadriga::test

@@ -55,22 +55,35 @@ Argument& Argument::value_name(const std::string& name) {
 
 namespace {
 
+/// CLI11 would read 010 as 8, and -1 as the largest unsigned number.
+template <class Number>
+Number parse_number(const std::string& name, const std::string& text) {
+  Number value{};
+  const char* const end = text.data() + text.size();
+  const auto parsed = std::from_chars(text.data() + (text[0] == '+'), end, value);
+  if (parsed.ec != std::errc() || parsed.ptr != end || std::isnan(static_cast<double>(value)))
+    detail::fail(name, ": '", text, "' is not a ", std::is_integral_v<Number> ? "whole " : "",
+                 "decimal number in range");
+  return value;
+}
+
 template <class Number>
 CLI::Option* bind(CLI::App& app, const std::string& name, Number* variable,
                   const std::string& help) {
   using Plain = typename decltype(std::optional(*variable))::value_type;
-  // CLI11 would read 010 as 8, and -1 as the largest unsigned number.
-  const auto parse = [=](const std::string& text) {
-    Plain value{};
-    const char* const end = text.data() + text.size();
-    const auto parsed = std::from_chars(text.data() + (text[0] == '+'), end, value);
-    if (parsed.ec != std::errc() || parsed.ptr != end || std::isnan(static_cast<double>(value)))
-      detail::fail(name, ": '", text, "' is not a ", std::is_integral_v<Plain> ? "whole " : "",
-                   "decimal number in range");
-    *variable = value;
-  };
+  const auto parse = [=](const std::string& text) { *variable = parse_number<Plain>(name, text); };
   return app.add_option_function<std::string>(name, parse, help)
       ->type_name(std::is_integral_v<Plain> ? "INT" : "NUMBER");
+}
+
+template <class Number>
+CLI::Option* bind(CLI::App& app, const std::string& name, std::vector<Number>* list,
+                  const std::string& help) {
+  const auto parse = [=](const std::string& text) {
+    for (const std::string& word : CLI::detail::split(text, ','))
+      list->push_back(parse_number<Number>(name, word));
+  };
+  return app.add_option_function<std::string>(name, parse, help);
 }
 
 CLI::Option* bind(CLI::App& app, const std::string& name, std::string* text,

@@ -39,13 +39,14 @@ class Argument {
 /// Binds arguments to variables. A name without dashes is positional; "-o,--output" has two.
 class Arguments {
  public:
-  using Variable = std::variant<std::string*, std::vector<std::string>*, int*, std::int64_t*,
-                                std::uint64_t*, double*, std::optional<int>*,
-                                std::optional<std::int64_t>*, std::optional<double>*>;
+  using Variable =
+      std::variant<std::string*, std::vector<std::string>*, int*, std::int64_t*, std::uint64_t*,
+                   double*, std::optional<int>*, std::optional<std::int64_t>*,
+                   std::optional<double>*, std::vector<int>*, std::vector<double>*>;
 
   explicit Arguments(CLI::App& app) : app_(app) {}
 
-  /// Numbers are decimal, and no value may be empty.
+  /// Numbers are decimal, a list of them has commas, and no value may be empty.
   Argument add(const std::string& name, Variable variable, const std::string& help);
   void add_flag(const std::string& name, bool* variable, const std::string& help);
 

@@ -17,6 +17,10 @@ struct CellFace {
   Point middle, half;  ///< It runs counter-clockwise from middle - half to middle + half.
 };
 
+QUADRIGA_INLINE Point middle_between(Point a, Point b) {
+  return {(a.x + b.x) / 2, (a.y + b.y) / 2};
+}
+
 struct CellFaces {
   MeshSource mesh;
   Rectangle box;                  ///< Infinite along a periodic axis.
@@ -59,8 +63,7 @@ struct CellFaces {
     bool meets_wall = mesh.triangles.size == 0;
     each_spoke(start, site, [&](Index to, Point d, double right, double left) {
       // The face is d / 2 + t * along. Its other cell has the same middle, and all else negated.
-      const Point along{-d.y / 2, d.x / 2}, other = mesh.points[to];
-      const Point middle{(site.x + other.x) / 2, (site.y + other.y) / 2};
+      const Point along{-d.y / 2, d.x / 2}, middle = middle_between(site, mesh.points[to]);
       double low = -right, high = left;
       const double reach = 2 * max(fabs(low), fabs(high)) * magnitude(along);
       if (!(min(min(middle.x - box.min_x, box.max_x - middle.x),
@@ -68,6 +71,9 @@ struct CellFaces {
         clip_interval(middle.x, along.x, box.min_x, box.max_x, low, high);
         clip_interval(middle.y, along.y, box.min_y, box.max_y, low, high);
         meets_wall = true;
+        if ((along.x == 0 && (middle.x == box.min_x || middle.x == box.max_x)) ||
+            (along.y == 0 && (middle.y == box.min_y || middle.y == box.max_y)))
+          return;  // it is the wall
       }
       if (!is_more_than_rounding(high - low, max(fabs(low), fabs(high)), magnitude(middle),
                                  magnitude(along)))
@@ -90,8 +96,16 @@ struct CellFaces {
       double low = -HUGE_VAL, high = HUGE_VAL;
       clip_interval(0, along.x + along.y, wall < 2 ? least.y : least.x, wall < 2 ? most.y : most.x,
                     low, high);
-      each_spoke(start, site, [&](Index, Point d, double, double) {
-        clip_interval(dot(on_wall, d), dot(along, d), -HUGE_VAL, dot(d, d) / 2, low, high);
+      const double place = wall == 0   ? box.min_x
+                           : wall == 1 ? box.max_x
+                           : wall == 2 ? box.min_y
+                                       : box.max_y;
+      each_spoke(start, site, [&](Index to, Point d, double, double) {
+        // From the same numbers as the face, so that they agree where one runs along the other.
+        const Point middle = middle_between(site, mesh.points[to]);
+        const double gap = sign * (place - (wall < 2 ? middle.x : middle.y)), slope = dot(along, d);
+        if (gap == 0 && slope == 0 && dot(normal, d) < 0) high = -HUGE_VAL;
+        clip_interval(gap * dot(normal, d) - slope * slope / 2, slope, -HUGE_VAL, 0, low, high);
       });
       if (!(high - low > 16 * unit_roundoff * (magnitude(site) + max(fabs(low), fabs(high)))))
         continue;

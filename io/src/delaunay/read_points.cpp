@@ -85,10 +85,34 @@ Array<double> parse_planar_points(std::string_view bytes, const std::string& fil
   for (const char* other :
        {"las", "laz", "ply", "pcd", "obj", "off", "vtk", "poly", "node", "ele"}) {
     if (type == other)
-      fail(file_name, ": points to triangulate are not read from ", type,
-           " files; save x, y and z as a table or as npy");
+      fail(file_name, ": a list of points is not read from ", type,
+           " files; save it as a table or as npy");
   }
   return from_table(bytes, file_name, heights, columns);
+}
+
+Array<std::int64_t> read_segments(const std::string& path, Columns* columns) {
+  const std::string bytes = read_file(path);
+  if (is_npy(bytes) || extension(path) == "npy") {
+    Array<std::int64_t> array = parse_npy<std::int64_t>(bytes, path);
+    if (array.values.empty()) return {{0, 2}, {}};
+    if (array.shape.size() != 2 || array.shape[1] != 2)
+      fail(path, ": segments are an (s, 2) array");
+    return array;
+  }
+  detail::TableReader table(bytes, path, columns);
+  const bool is_named = table.has({"from", "a", "start", "source", "i"});
+  const std::vector<int> ends =
+      table.select({{"from", "a", "start", "source", "i"}, {"to", "b", "end", "target", "j"}});
+  Array<std::int64_t> segments{{0, 2}, {}};
+  for (; table.next_row(); ++segments.shape[0]) {
+    if (!is_named && table.width() > 2)
+      table.fail(
+          "it has more than two columns; say which are the ends with --columns from=...,to=...");
+    for (const int column : ends) segments.values.push_back(table.get<std::int64_t>(column));
+  }
+  table.require_all_rows();
+  return segments;
 }
 
 Array<double> read_planar_points(const std::string& path, Heights heights, Columns* columns) {

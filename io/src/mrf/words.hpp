@@ -2,21 +2,12 @@
 #pragma once
 
 #include <algorithm>
-#include <charconv>
 #include <cstdint>
 #include <quadriga/error.hpp>
 
 #include "text.hpp"
 
 namespace quadriga::io::detail {
-
-/// Whether all of `digits` is a number that a T can hold.
-template <class T>
-bool parse_whole(std::string_view digits, T& value) {
-  if (digits.size() > 1 && digits[0] == '+' && digits[1] != '-') digits.remove_prefix(1);
-  const auto [end, status] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  return status == std::errc() && end == digits.data() + digits.size();
-}
 
 /// Words between blanks. A '#' starts a comment.
 class Words {

@@ -1,1 +1,1 @@
-target_sources(quadriga_cli PRIVATE delaunay_command.cpp)
+target_sources(quadriga_cli PRIVATE compute.cpp delaunay_command.cpp inputs.cpp outputs.cpp)

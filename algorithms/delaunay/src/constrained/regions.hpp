@@ -120,8 +120,8 @@ struct RegionTable {
         });
   }
 
-  /// Numbers the unseeded components from `first` on, by the least constrained edge of each. That
-  /// does not depend on where the triangles are in memory.
+  /// Leaves the unseeded components out, or numbers them from `first` on, by the least constrained
+  /// edge of each. That does not depend on where the triangles are in memory.
   void number_rest(const Space& exec, Span<const Index> input_index, Index first,
                    Workspace<Space>& workspace) const {
     const RegionTable self = *this;
@@ -148,7 +148,8 @@ struct RegionTable {
     for_each(
         "quadriga::delaunay::regions::number", exec, components.count, KOKKOS_LAMBDA(Index i) {
           Index& number = self.numbers[order.values[i]];
-          if (number == unseeded) number = first + (self.components.count > 2 ? i : 0);
+          if (number == unseeded)
+            number = first < 0 ? left_out : first + (self.components.count > 2 ? i : 0);
         });
   }
 };
@@ -170,7 +171,9 @@ void label_regions(const Space& exec, TraceableMesh mesh, const Triangulation& w
   if (constraints.cover == Cover::even_odd) table.leave_out_even(exec, workspace);
   if (constraints.holes.size() > 0) table.plant(exec, whole.layout, constraints.holes, true);
   if (seeds > 0) table.plant(exec, whole.layout, constraints.regions, false);
-  table.number_rest(exec, whole.sorted.input_index, static_cast<Index>(seeds), workspace);
+  table.number_rest(
+      exec, whole.sorted.input_index,
+      constraints.cover == Cover::seeded ? Table::left_out : static_cast<Index>(seeds), workspace);
   for_each(
       "quadriga::delaunay::regions::label", exec, mesh.triangles.size, KOKKOS_LAMBDA(Index t) {
         const Index number = table.numbers[components.of(t)];

@@ -70,8 +70,10 @@ class Criteria {
     const double cosine = cosine_of_degrees(source.quality.min_angle);
     // An angle that equals the bound up to rounding passes.
     squared_sine_ = (1 - cosine) * (1 + cosine) * (1 - 0x1p-42);
-    off_centre_ = cosine < 1 ? 0.95 * sqrt((1 + cosine) / (1 - cosine)) : HUGE_VAL;
-    const double lens = cosine_of_degrees(2 * max(source.quality.min_angle, 20.0));
+    off_centre_ = cosine < 1 ? 0.98 * sqrt((1 + cosine) / (1 - cosine)) : HUGE_VAL;
+    squared_chord_ = 2 * (1 - cosine);
+    // In a lens any thinner, new vertices make bad triangles on the segment without end.
+    const double lens = cosine_of_degrees(2 * max(source.quality.min_angle, 20.0) + 2);
     squared_lens_ = lens * lens;
   }
 
@@ -88,6 +90,11 @@ class Criteria {
   /// Of the angle between two edges with these squared lengths.
   QUADRIGA_INLINE bool is_too_sharp(double twice_area, double one, double other) const {
     return twice_area * twice_area < squared_sine_ * (one * other);
+  }
+
+  /// Of the angle that a chord spans, from the centre of its circle.
+  QUADRIGA_INLINE bool is_too_short(double squared_chord, double squared_radius) const {
+    return squared_chord < squared_chord_ * squared_radius;
   }
 
   /// The squared length of a bad triangle's shortest edge; 0 for a good one.
@@ -119,7 +126,7 @@ class Criteria {
   double max_area_;
   ArrayRef<1> region_max_area_;
   AreaField field_;
-  double squared_sine_, off_centre_, squared_lens_;
+  double squared_sine_, squared_chord_, off_centre_, squared_lens_;
 };
 
 }  // namespace quadriga::detail::delaunay

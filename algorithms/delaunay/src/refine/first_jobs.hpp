@@ -8,7 +8,7 @@
 
 namespace quadriga::detail::delaunay {
 
-/// Marks the vertices at which two constrained edges enclose less than 90 degrees of the mesh.
+/// Marks the vertices at which two constrained edges enclose less than 60 degrees of the mesh.
 template <class Space>
 Span<const std::uint8_t> find_sharp_corners(const Space& exec, ConstrainedMesh mesh, Index vertices,
                                             Scratch<Space>& scratch) {
@@ -24,7 +24,7 @@ Span<const std::uint8_t> find_sharp_corners(const Space& exec, ConstrainedMesh m
           const Point corner = mesh.points[mesh.origin(edge)];
           const Point u = mesh.points[mesh.destination(edge)] - corner,
                       v = mesh.points[mesh.apex(last)] - corner;
-          if (dot(u, v) > 0 && cross(u, v) > 0)
+          if (2 * dot(u, v) > length(u) * length(v) && cross(u, v) > 0)
             Atomic<Space>::store(&is_sharp[mesh.origin(edge)], 1);
         }
       });

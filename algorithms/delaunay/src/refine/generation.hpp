@@ -20,7 +20,7 @@ struct Progress {
   Index barrier = INT32_MAX;
 };
 
-/// By job, in the list's order.
+/// By job, in the order of `jobs`.
 struct Outcomes {
   Span<Index> first_offspring, offspring, vertex;
   Span<Index> rank;  ///< 1 if there is a vertex, and then their running sum.
@@ -66,10 +66,10 @@ struct Generation {
     };
     prefetch(&job_at(turn + 32));
     prefetch(&mesh.triangles[job_at(turn + 20).triangle()]);
-    if (const Job& job = job_at(turn + 10); !refiner.has_lapsed(job)) {
+    if (const Job& job = job_at(turn + 10); !job.has_lapsed(mesh)) {
       for (int k = 0; k < 3; ++k) expect_around(half_edge(job.triangle(), k));
     }
-    if (const Job& job = job_at(turn + 4); !refiner.has_lapsed(job)) {
+    if (const Job& job = job_at(turn + 4); !job.has_lapsed(mesh)) {
       for (int k = 0; k < 3; ++k) {
         const Index across = mesh.twin(half_edge(job.triangle(), k));
         if (across != none) expect_around(previous(across)), expect_around(next(across));
@@ -97,7 +97,7 @@ struct Generation {
           for (; own.earliest < self.order.size && own.vertices < most_vertices; ++own.earliest) {
             self.expect(own.earliest);
             const Job& job = self.job_at(own.earliest);
-            if (self.refiner.has_lapsed(job)) continue;
+            if (job.has_lapsed(self.refiner.mesh)) continue;
             const Index claim = highest_claim - own.earliest;
             Proposal proposal;
             self.refiner.plan(job, proposal,
@@ -114,7 +114,7 @@ struct Generation {
   QUADRIGA_INLINE Bid make_bid(const Window& window, Index turn) const {
     Bid bid{{}, turn};
     const Job job = job_at(turn);
-    if (refiner.has_lapsed(job)) return bid;
+    if (job.has_lapsed(refiner.mesh)) return bid;
     bid.proposal.action = Proposal::give_up;
     if (turn >= window.horizon) return bid;
     const Index claim = window.claim_of(turn);

@@ -16,9 +16,10 @@ struct Job {
 
   QUADRIGA_INLINE Index triangle() const { return triangle_of(edge); }
   QUADRIGA_INLINE bool is_split() const { return corner_of(edge) < 3; }
+  QUADRIGA_INLINE bool has_lapsed(const HalfEdges& mesh) const {
+    return mesh.origin(half_edge(triangle(), 2)) != last_corner;
+  }
 };
-
-inline constexpr int size_class_bits = 11;
 
 QUADRIGA_INLINE std::uint32_t size_class_of(double squared_length) {
   return static_cast<std::uint32_t>(bit_cast<std::uint64_t>(squared_length) >> 52);
@@ -48,11 +49,7 @@ struct Planner {
   Criteria criteria;
   Index old_vertices;
   Span<Birth> births;
-  Span<const std::uint8_t> is_sharp;  ///< By old vertex: two segments meet at under 90 degrees.
-
-  QUADRIGA_INLINE bool has_lapsed(const Job& job) const {
-    return mesh.origin(half_edge(job.triangle(), 2)) != job.last_corner;
-  }
+  Span<const std::uint8_t> is_sharp;  ///< By old vertex: two segments meet at under 60 degrees.
 
   /// From the origin of `edge` on.
   QUADRIGA_INLINE Face face(Index edge) const {
@@ -155,8 +152,8 @@ struct Planner {
            !criteria.is_too_large(own, mesh.region(triangle_of(sharpest)));
   }
 
-  /// Whether its shortest edge spans a sharp corner, on one shell. Mending it would only make a
-  /// smaller one nearer the corner (Miller, Pav and Walkington).
+  /// Whether its shortest edge spans a corner that is under the bound, on one shell. Mending it
+  /// would only make a smaller one nearer the corner (Miller, Pav and Walkington).
   QUADRIGA_COLD bool is_in_wedge(Index sharpest) const {
     const Index u = mesh.destination(sharpest), v = mesh.apex(sharpest);
     if (min(u, v) < old_vertices) return false;
@@ -168,7 +165,7 @@ struct Planner {
     const Point to_one = mesh.points[u] - corner, to_other = mesh.points[v] - corner;
     const double radius = dot(to_one, to_one);
     return fabs(dot(to_other, to_other) - radius) < radius / 512 &&
-           squared_distance(to_one, to_other) < radius &&
+           criteria.is_too_short(squared_distance(to_one, to_other), radius) &&
            !criteria.is_too_large(face(sharpest), mesh.region(triangle_of(sharpest)));
   }
 };

@@ -1,30 +1,15 @@
-// Ruppert's refinement with off-centres, in generations: the bad triangles that one makes are the
-// jobs of the next. They are listed in the order of their parents, so the list stays in the order
-// of space. Their turns go by size, smallest first, and within a size by lot.
+// Ruppert's refinement with off-centres, in generations: the bad triangles that one makes are jobs
+// for the next ones.
 #include <quadriga/detail/first_fault.hpp>
 
-#include "../turns.hpp"
+#include "agenda.hpp"
 #include "first_jobs.hpp"
-#include "generation.hpp"
 
 namespace quadriga::detail::delaunay {
-
-/// Makes `array` at least `size` long, and keeps its first `used` entries.
-template <class T, class Space>
-void grow(const Space& exec, Span<T>& array, std::int64_t size, std::int64_t used,
-          Scratch<Space>& scratch) {
-  if (size <= array.size) return;
-  const auto larger = take<T>(scratch, max(size, 2 * array.size));
-  copy("quadriga::delaunay::refine::grow", exec, larger.subspan(0, used), array.data);
-  array = larger;
-}
 
 template <class Space>
 struct Refinement {
   using Shape = ShapeOf<Space>;
-  /// The jobs of one size are dealt into 2 to this power lots, so that those which follow each
-  /// other in turn are seldom neighbours.
-  static constexpr int lot_bits = 6;
 
   const Space& exec;
   Scratch<Space>& scratch;
@@ -33,8 +18,7 @@ struct Refinement {
   Generation<Space> generation;
   Progress progress;
   ClaimCounter claims = {};
-  Span<Job> jobs = {};
-  Span<Index> turns = {}, outcomes = {}, losers = {};
+  Span<Index> losers = {};
   Span<Bid> bids = {};
 
   Span<Triangle> used_triangles() const {
@@ -67,32 +51,6 @@ struct Refinement {
   void read_progress() {
     progress = read_back(exec, generation.progress);
     if (progress.vertices > most_vertices) fail_on_vertices(quality, "the bounds");
-  }
-
-  void deal_turns(Index count) {
-    grow(exec, turns, 4 * std::int64_t{count}, 0, scratch);
-    grow(exec, outcomes, 4 * (count + std::int64_t{1}), 0, scratch);
-    const auto part = [&](Span<Index> array, std::int64_t k, Index size) {
-      return array.subspan(k * size, size);
-    };
-    const auto pairs = [&](int k) {
-      return KeyValues<std::uint32_t>{
-          {reinterpret_cast<std::uint32_t*>(part(turns, k, count).data), count},
-          part(turns, k + 1, count)};
-    };
-    auto order = pairs(0), spare = pairs(2);
-    const Span<const Job> list = generation.jobs = jobs.subspan(0, count);
-    const Outcomes own =
-        generation.outcomes = {part(outcomes, 0, count + 1), part(outcomes, 1, count + 1),
-                               part(outcomes, 2, count + 1), part(outcomes, 3, count + 1)};
-    for_each(
-        "quadriga::delaunay::refine::deal", exec, count, KOKKOS_LAMBDA(Index i) {
-          order.keys[i] = list[i].size_class << lot_bits | turn_of(i) >> (32 - lot_bits);
-          order.values[i] = i;
-          own.offspring[i] = own.rank[i] = 0;
-        });
-    sort_pairs(exec, order, spare, 0, size_class_bits + lot_bits, scratch.workspace());
-    generation.order = order.values;
   }
 
   void run_alone(Index count) {
@@ -132,38 +90,19 @@ struct Refinement {
     }
   }
 
-  /// Ranks the new vertices, and lists the next generation. Returns its size.
-  Index list_offspring(Index count, Index first_vertex) {
-    const Outcomes own = generation.outcomes;
-    exclusive_scan(exec, own.offspring, scratch.workspace());
-    exclusive_scan(exec, own.rank, scratch.workspace());
-    const Index next_count = read_back(exec, own.offspring.data + count);
-    grow(exec, jobs, next_count, 0, scratch);
-    const Span<Job> list = jobs, offspring = generation.offspring;
-    const Span<Birth> births = generation.refiner.births;
-    const Index old = generation.refiner.old_vertices;
-    for_each(
-        "quadriga::delaunay::refine::list", exec, count, KOKKOS_LAMBDA(Index i) {
-          if (own.rank[i + 1] > own.rank[i])
-            births[own.vertex[i] - old].rank = first_vertex - old + own.rank[i];
-          for (Index k = own.offspring[i]; k < own.offspring[i + 1]; ++k)
-            list[k] = offspring[own.first_offspring[i] + (k - own.offspring[i])];
-        });
-    return next_count;
-  }
-
-  void run(Index count) {
-    while (count > 0) {
+  void run(Span<Job> first_jobs) {
+    for (Agenda agenda(exec, scratch, first_jobs); !agenda.is_empty();) {
       const Index first_vertex = progress.vertices;
       progress = {first_vertex};
       set_progress();
-      deal_turns(count);
+      agenda.deal(generation);
+      const auto count = static_cast<Index>(generation.jobs.size);
       if (is_concurrent<Space> && count > Shape::jobs_for_one_thread) {
         run_in_rounds(count);
       } else {
         run_alone(count);
       }
-      count = list_offspring(count, first_vertex);
+      agenda.renew(generation, first_vertex - generation.refiner.old_vertices);
     }
   }
 };
@@ -197,10 +136,9 @@ Refined refine(const Space& exec, ConstrainedMesh mesh, const ConstraintSource& 
                                static_cast<Index>(old + most_vertices),
                                {refiner, {}, {}, {}, {}, take<Progress>(scratch, 1).data},
                                {old}};
-  refinement.jobs = take<Job>(scratch, mesh.triangles.size);
-  refinement.run(static_cast<Index>(
-      list_first_jobs(exec, Planner(refiner), survey.bounds, refinement.jobs, scratch.workspace())
-          .size));
+  const auto first_jobs = take<Job>(scratch, mesh.triangles.size);
+  refinement.run(
+      list_first_jobs(exec, Planner(refiner), survey.bounds, first_jobs, scratch.workspace()));
 
   ConstrainedMesh refined = refinement.generation.refiner.mesh;
   refined.triangles = refinement.used_triangles();

@@ -1,10 +1,11 @@
 // Point clouds. See docs/depth.md for the formats.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <quadriga/io/columns.hpp>
-#include <quadriga/transform.hpp>
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,11 +14,12 @@ namespace quadriga::io {
 
 /// A point for each row of a file, finite or not. One that a LAS file withholds is NaN.
 struct PointCloud {
-  Position origin = {};              ///< Not zero only if floats alone would lose precision.
-  std::vector<float> points;         ///< (n, 3), relative to the origin.
-  std::vector<float> intensity;      ///< (n), or empty.
-  std::vector<std::uint8_t> colour;  ///< (n, 3), or empty.
-  std::vector<double> times;         ///< (n), as the file has them; or empty.
+  std::array<double, 3> origin = {};  ///< Not zero only if floats alone would lose precision.
+  std::vector<float> points;          ///< (n, 3), relative to the origin.
+  std::vector<float> intensity;       ///< (n), or empty.
+  std::vector<std::uint8_t> colour;   ///< (n, 3), or empty.
+  std::vector<double> times;          ///< (n), as the file has them; or empty.
+  std::vector<double> positions;      ///< (n, 3), as the file has them; or empty.
 
   std::size_t size() const { return points.size() / 3; }
 };
@@ -29,6 +31,9 @@ struct CloudOptions {
   bool with_colour = true;
   Columns* columns = nullptr;  ///< Of a table.
   bool with_times = false;
+  bool with_positions = false;
+  /// Of a LAS file. If there are any, a point of another class counts as withheld.
+  std::vector<int> classes = {};
 };
 
 /// Decodes PCD, PLY, LAS, npy, a table, or, if `name` ends in .bin, a scan of raw floats. `name` is

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 #include <quadriga/io/array.hpp>
-#include <quadriga/io/columns.hpp>
+#include <quadriga/io/cloud.hpp>
 #include <string>
 #include <string_view>
 
@@ -16,6 +16,24 @@ Array<double> read_planar_points(const std::string& path, Heights heights = Heig
                                  Columns* columns = nullptr);
 Array<double> parse_planar_points(std::string_view bytes, const std::string& file_name,
                                   Heights heights = Heights::drop, Columns* columns = nullptr);
+
+/// (s, 2) indices from an npy file or a table.
+Array<std::int64_t> read_segments(const std::string& path, Columns* columns = nullptr);
+
+/// Whether the extension is that of a LAS, PLY or PCD file, or of a raw scan.
+bool is_cloud_name(const std::string& path);
+
+struct TerrainPoints {
+  Array<double> points;       ///< (n, 3), with all the digits of the file.
+  std::int64_t left_out = 0;  ///< Those not finite, withheld, or not of `options.classes`.
+};
+
+TerrainPoints read_terrain(const std::string& path, CloudOptions options = {});
+
+/// Writes an Esri ASCII grid, whose first row is the northernmost. `west` and `south` are outer
+/// edges of pixels. A NaN is a pixel without data.
+void write_ascii_grid(const std::string& path, const Array<double>& heights, double west,
+                      double south, double pixel_size);
 
 /// Writes (t, 3) `triangles` of (n, 2) or (n, 3) `points` as npy, csv, ply, obj, vtk or png, by the
 /// extension.

@@ -11,7 +11,8 @@ namespace quadriga {
 enum class Cover {
   convex_hull,
   enclosed,  ///< What cannot be reached from outside without crossing a segment.
-  even_odd   ///< What an odd number of rings are around. A repeated segment counts once.
+  even_odd,  ///< What an odd number of rings are around.
+  seeded     ///< The regions that have a seed.
 };
 
 /// What becomes of two segments that cross.

@@ -73,6 +73,8 @@ PointCloud parse_any(CloudFile file) {
   };
   if (file.bytes.empty()) fail(file.name, ": is empty");
   const std::string type = extension(file.name);
+  if (!file.options.classes.empty() && !starts_with("LASF"))
+    fail(file.name, ": has no classes; only LAS files do");
   if (type == "npy" || is_npy(file.bytes)) return parse_array(file);
   if (starts_with("LASF")) return parse_las(file);
   if (type == "las" || type == "laz") fail(file.name, ": does not start with LAS' signature");

@@ -47,6 +47,7 @@ class Survey {
 void store(PointCloud& cloud, std::size_t row, const Point& point, float white) {
   for (int axis = 0; axis < 3; ++axis)
     cloud.points[3 * row + axis] = static_cast<float>(point.position[axis] - cloud.origin[axis]);
+  if (!cloud.positions.empty()) std::copy_n(point.position.begin(), 3, &cloud.positions[3 * row]);
   if (!cloud.intensity.empty()) cloud.intensity[row] = point.intensity;
   if (!cloud.times.empty()) cloud.times[row] = point.time;
   for (int k = 0; k < 3 && !cloud.colour.empty(); ++k) {
@@ -65,6 +66,7 @@ PointCloud collect(const CloudFile& file, std::size_t count, Attributes attribut
   cloud.points.resize(3 * count);
   if (attributes.has_intensity && file.options.with_intensity) cloud.intensity.resize(count);
   if (attributes.has_colour && file.options.with_colour) cloud.colour.resize(3 * count);
+  if (file.options.with_positions) cloud.positions.resize(3 * count);
   if (attributes.has_time) cloud.times.resize(count);
 
   Survey survey(count);

@@ -1,4 +1,5 @@
 // ASPRS LAS 1.0 to 1.4, point formats 0 to 10.
+#include <algorithm>
 #include <cmath>
 
 #include "records.hpp"
@@ -56,10 +57,18 @@ PointCloud parse_las(const CloudFile& file) {
   const int withheld = format >= 6 ? 0x04 : minor_version >= 1 ? 0x80 : 0;
   const std::string_view records = bytes.substr(first_record);
   const Layout layout(fields, file);
+  const std::vector<int>& classes = file.options.classes;
   return collect(file, count, layout.attributes(), [&](const PointVisitor& visit) {
     for (std::size_t row = 0; row < count; ++row) {
       Point point = layout.binary_point(records, row);
-      const bool is_withheld = (records[row * record_size + flags_at] & withheld) != 0;
+      const auto* const flags =
+          reinterpret_cast<const std::uint8_t*>(&records[row * record_size + flags_at]);
+      const int own_class = format >= 6          ? flags[1]
+                            : minor_version >= 1 ? flags[0] & 0x1F
+                                                 : flags[0];
+      const bool is_withheld =
+          (flags[0] & withheld) != 0 ||
+          (!classes.empty() && std::count(classes.begin(), classes.end(), own_class) == 0);
       for (int axis = 0; axis < 3; ++axis)
         point.position[axis] =
             is_withheld ? NAN : point.position[axis] * scale[axis] + offset[axis];

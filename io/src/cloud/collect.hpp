@@ -9,6 +9,8 @@
 
 namespace quadriga::io::detail {
 
+using Position = std::array<double, 3>;
+
 struct CloudFile {
   std::string_view bytes;
   std::string name;
