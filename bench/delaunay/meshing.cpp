@@ -119,11 +119,12 @@ void add_constrained() {
 /// A case's size is about its number of triangles.
 void add_refined() {
   for (const std::int64_t count : {2 * million, 20 * million}) {
-    const Peer peer = count == 2 * million ? Peer::cgal : Peer::none;
-    const auto add_one = [&](const char* name, const Input& input, double max_area) {
+    const auto add_one = [&](const char* name, const Input& input, double max_area,
+                             Peer peer = Peer::none) {
       add_case({"refine", name, count}, input, peer, Cover::enclosed, {30, max_area});
     };
-    add_one("square", support::unit_square, 1.6 / count);
+    add_one("square", support::unit_square, 1.6 / count,
+            count == 2 * million ? Peer::cgal : Peer::none);
     add_one(
         "plate", [] { return support::perforated_plate(10, 256); }, 1.2 / count);
     add_one(

@@ -1,5 +1,6 @@
 quadriga_add_example(triangulate quadriga::delaunay)
 quadriga_add_example(terrain quadriga::delaunay)
+quadriga_add_example(lloyd quadriga::delaunay)
 if(QUADRIGA_HAS_KERNELS)
   quadriga_add_example(poisson quadriga::sparse)
 endif()

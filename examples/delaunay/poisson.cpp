@@ -1,5 +1,6 @@
-// Solves -div grad u = f on the unit square with u = 0 on its border, by conjugate gradients, and
-// checks that the error against u = sin(pi x) sin(pi y) falls with the square of the spacing.
+// Solves -div grad u = f on a plate with two round holes, by linear finite elements and conjugate
+// gradients. u = sin(2x) cos(3y) is given on the boundary. The error must fall with the square of
+// the spacing, which is as fast as the triangles' area.
 #include <KokkosBlas1_axpby.hpp>
 #include <KokkosBlas1_dot.hpp>
 #include <KokkosSparse_spmv.hpp>
@@ -7,67 +8,87 @@
 #include <cstdio>
 #include <quadriga/delaunay.hpp>
 #include <quadriga/sparse/delaunay.hpp>
-#include <random>
 
+using Space = Kokkos::DefaultExecutionSpace;
 using Vector = Kokkos::View<double*>;
-using Points = Kokkos::View<double* [2]>;
 
-KOKKOS_INLINE_FUNCTION double solution(double x, double y) { return sin(M_PI * x) * sin(M_PI * y); }
-
-Points jittered_grid(int side) {
-  Points points("points", side * side);
-  const auto host = Kokkos::create_mirror_view(points);
-  std::mt19937 random(1);
-  std::uniform_real_distribution<double> jitter(-0.3, 0.3);
-  for (int i = 0; i < side * side; ++i) {
-    for (int axis = 0; axis < 2; ++axis) {
-      const int step = axis == 0 ? i % side : i / side;
-      host(i, axis) = (step + (step % (side - 1) == 0 ? 0 : jitter(random))) / (side - 1);
-    }
-  }
-  Kokkos::deep_copy(points, host);
-  return points;
-}
-
-void zero_on(const Kokkos::View<const int*>& hull, const Vector& vector) {
+quadriga::Mesh<Space> mesh_plate(const Space& exec, double max_area) {
+  constexpr int sides = 24;  // of a hole
+  const Kokkos::View<double*[2]> points("points", 4 + 2 * sides), holes("holes", 2);
+  const Kokkos::View<int* [2]> segments("segments", points.extent(0));
   Kokkos::parallel_for(
-      "border", hull.size(), KOKKOS_LAMBDA(int i) { vector(hull(i)) = 0; });
+      "outline", points.extent(0), KOKKOS_LAMBDA(int i) {
+        const int hole = (i - 4) / sides, k = (i - 4) % sides;
+        const double x = 0.5 + hole, y = 0.5, angle = 2 * M_PI * k / sides;
+        points(i, 0) = i < 4 ? 2 * (i == 1 || i == 2) : x + 0.2 * cos(angle);
+        points(i, 1) = i < 4 ? i >= 2 : y + 0.2 * sin(angle);
+        segments(i, 0) = i, segments(i, 1) = i < 4 ? (i + 1) % 4 : i - k + (k + 1) % sides;
+        if (k == 0) holes(hole, 0) = x, holes(hole, 1) = y;
+      });
+
+  quadriga::Constraints<Space> plate;
+  plate.segments = segments;
+  plate.cover = quadriga::Cover::enclosed;
+  plate.holes = holes;
+  plate.quality = {30, max_area};
+  return quadriga::triangulate_constrained(exec, points, plate);
 }
 
-double root_mean_square_error(int side) {
-  const Kokkos::DefaultExecutionSpace exec;
-  const Points points = jittered_grid(side);
-  const int n = points.extent_int(0);
+void zero_on(const Kokkos::View<const int*>& boundary, const Vector& vector) {
+  Kokkos::parallel_for(
+      "boundary", boundary.size(), KOKKOS_LAMBDA(int i) { vector(boundary(i)) = 0; });
+}
 
-  const auto mesh = quadriga::triangulate(exec, points);
-  const auto stiffness = quadriga::cotangent_laplacian(exec, points, mesh);
-  const auto areas = quadriga::voronoi(exec, points, mesh, {0, 0, 1, 1}).areas;
+double error_in_l2(double max_area) {
+  const Space exec;
+  const auto mesh = mesh_plate(exec, max_area);
+  const auto stiffness = quadriga::cotangent_laplacian(exec, mesh.vertices, mesh);
+  const auto boundary = quadriga::boundary_loops(exec, mesh.vertices, mesh).vertices;
 
-  const Vector exact("exact", n), u("u", n), residual("r", n), direction("p", n), image("Ap", n);
+  const auto xy = mesh.vertices;
+  const auto triangles = mesh.triangles;
+  const int n = xy.extent_int(0);
+  const Vector mass("mass", n), exact("exact", n), error("e", n), residual("r", n),
+      direction("p", n), image("Ap", n);
+  Kokkos::parallel_for(
+      "mass", triangles.extent(0), KOKKOS_LAMBDA(int t) {
+        const int a = triangles(t, 0), b = triangles(t, 1), c = triangles(t, 2);
+        const double area = ((xy(b, 0) - xy(a, 0)) * (xy(c, 1) - xy(a, 1)) -
+                             (xy(c, 0) - xy(a, 0)) * (xy(b, 1) - xy(a, 1))) /
+                            2;
+        for (int k = 0; k < 3; ++k) Kokkos::atomic_add(&mass(triangles(t, k)), area / 3);
+      });
   Kokkos::parallel_for(
       "load", n, KOKKOS_LAMBDA(int i) {
-        exact(i) = solution(points(i, 0), points(i, 1));
-        residual(i) = 2 * M_PI * M_PI * exact(i) * areas(i);
+        exact(i) = sin(2 * xy(i, 0)) * cos(3 * xy(i, 1));
+        residual(i) = 13 * exact(i) * mass(i);
       });
-  zero_on(mesh.hull, residual);
+
+  // The unknown is the solution less the exact one, which is 0 on the boundary.
+  KokkosSparse::spmv("N", -1.0, stiffness, exact, 1.0, residual);
+  zero_on(boundary, residual);
   double norm = KokkosBlas::dot(residual, residual), old_norm = norm;
   for (int iteration = 0; iteration < n && norm > 1e-20; ++iteration) {
     KokkosBlas::axpby(1.0, residual, norm / old_norm, direction);
     KokkosSparse::spmv("N", 1.0, stiffness, direction, 0.0, image);
-    zero_on(mesh.hull, image);
+    zero_on(boundary, image);
     const double step = norm / KokkosBlas::dot(direction, image);
-    KokkosBlas::axpby(step, direction, 1.0, u);
+    KokkosBlas::axpby(step, direction, 1.0, error);
     KokkosBlas::axpby(-step, image, 1.0, residual);
     old_norm = std::exchange(norm, KokkosBlas::dot(residual, residual));
   }
-  KokkosBlas::axpby(-1.0, exact, 1.0, u);
-  const double error = std::sqrt(KokkosBlas::dot(u, u) / n);
-  std::printf("%5d points: error %.2e\n", n, error);
-  return error;
+  double squared = 0;
+  Kokkos::parallel_reduce(
+      "error", n, KOKKOS_LAMBDA(int i, double& sum) { sum += mass(i) * error(i) * error(i); },
+      squared);
+  std::printf("%5d vertices: error %.2e\n", n, std::sqrt(squared));
+  return std::sqrt(squared);
 }
 
 int main(int argc, char** argv) {
   const Kokkos::ScopeGuard kokkos(argc, argv);
-  const double coarse = root_mean_square_error(21), fine = root_mean_square_error(81);
-  return fine < 2e-4 && fine < coarse / 10 ? 0 : 1;
+  const double coarse = error_in_l2(2e-3), fine = error_in_l2(2e-3 / 16);
+  const double order = std::log(coarse / fine) / std::log(4);
+  std::printf("order %.2f\n", order);
+  return order > 1.8 ? 0 : 1;
 }

@@ -3,7 +3,7 @@
 #include <quadriga/io/planar.hpp>
 #include <quadriga/sparse/delaunay.hpp>
 
-#include "meshes.hpp"
+#include "domains.hpp"
 
 using namespace quadriga;
 using namespace quadriga::test;
@@ -107,4 +107,46 @@ TEST_CASE("the slivers along a turned square add nothing to its Laplacian") {
     check(turned_square<float>(side, angle, -0.4), 1e-4);
   }
   check(io::read_planar_points(case_file("delaunay/turned_square_21.csv")).values, 1e-12);
+}
+
+TEST_CASE("the Laplacian has a plane's energy on a plate with holes, and closes on a torus") {
+  on_each_space([&](auto exec) {
+    // Calls visit(row, column, value), and checks that no column repeats.
+    const auto each_entry = [&](const auto& matrix, const auto& visit) {
+      const auto begin = download(exec, matrix.graph.row_map),
+                 columns = download(exec, matrix.graph.entries);
+      const auto values = download(exec, matrix.values);
+      REQUIRE(begin.back() == static_cast<int>(columns.size()));
+      for (int row = 0; row < matrix.numRows(); ++row) {
+        for (int i = begin[row]; i < begin[row + 1]; ++i) {
+          REQUIRE((i == begin[row] || columns[i - 1] < columns[i]));
+          visit(row, columns[i], values[i]);
+        }
+      }
+    };
+    const auto plate = mesh_of(exec, support::perforated_plate(2, 12), Cover::enclosed, {30, 0.01});
+    const HostMesh host = download_mesh(exec, plate);
+    double energy = 0;
+    each_entry(cotangent_laplacian(exec, plate.vertices, plate),
+               [&](int row, int column, double value) {
+                 energy += host.vertices[2 * row] * value * host.vertices[2 * column];
+               });
+    CHECK_NEAR(energy, area_of(host), 1e-12);
+
+    // On a square lattice it is the five-point stencil, folded if the torus is small.
+    for (const int side : {1, 2, 5}) {
+      std::vector<double> xy;
+      for (int i = 0; i < side * side; ++i)
+        xy.insert(xy.end(), {1.0 * (i % side), std::floor(1.0 * i / side)});
+      const auto points = upload_points(exec, xy);
+      const auto torus = triangulate_periodic(exec, points, {{0, 0, 1.0 * side, 1.0 * side}});
+      each_entry(cotangent_laplacian(exec, points, torus), [&](int row, int column, double value) {
+        const int x = (row % side - column % side + side) % side,
+                  y = (row / side - column / side + side) % side;
+        const auto steps = [&](int d) { return (d == 1 % side) + (d == side - 1); };
+        CHECK(value == 4 * (row == column) - (y == 0) * steps(x) - (x == 0) * steps(y));
+      });
+      each_entry(vertex_adjacency(exec, torus), [&](int, int, double value) { CHECK(value == 1); });
+    }
+  });
 }

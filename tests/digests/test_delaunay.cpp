@@ -1,3 +1,4 @@
+#include <numeric>
 #include <quadriga/delaunay.hpp>
 #include <quadriga/delaunay/mesh_source.hpp>
 
@@ -37,6 +38,28 @@ TEST_CASE("meshes keep their digests", "[threads]") {
           });
     }
   }
+}
+
+TEST_CASE("constrained, refined and periodic meshes keep their digests", "[threads]") {
+  constexpr int count = 3000;
+  const std::vector<double> xy = points_of("uniform", count);
+  std::vector<int> ends(60);
+  std::iota(ends.begin(), ends.end(), 0);
+  for (const int angle : {0, 28}) {
+    check_digest("delaunay.constrained" + std::to_string(angle), [&](auto exec, Digest& digest) {
+      Constraints<decltype(exec)> constraints;
+      constraints.segments = upload(exec, ends, 30, 2);
+      constraints.quality.min_angle = angle;
+      const auto mesh = triangulate_constrained(exec, upload(exec, xy, count, 2), constraints);
+      digest.add(exec, mesh.vertices, mesh.triangles, mesh.segments, mesh.regions, mesh.sources);
+    });
+  }
+  check_digest("delaunay.periodic", [&](auto exec, Digest& digest) {
+    const auto points = upload(exec, xy, count, 2);
+    const auto mesh = triangulate_periodic(exec, points, {{0.1, 0, 0.9, 1}});
+    digest.add(exec, mesh.vertices, mesh.triangles, mesh.neighbours, mesh.offsets);
+    digest.add(exec, voronoi_faces(exec, points, mesh, {}).centroids);
+  });
 }
 
 TEST_CASE("subnormal floats are points like any other", "[threads]") {

@@ -6,6 +6,7 @@
 // that runs side by side is tested once, not in each triangle.
 #pragma once
 
+#include <quadriga/detail/bit_set.hpp>
 #include <quadriga/detail/first_fault.hpp>
 #include <quadriga/detail/sort.hpp>
 
@@ -18,8 +19,8 @@ namespace quadriga::detail::delaunay {
 /// A subsegment shall pass through a point.
 struct Split {
   Point at;
-  Index part;         ///< The lesser half-edge of a constrained edge, or ~i for blocked[i].
-  Index segments[2];  ///< That meet there, in ascending order.
+  std::uint32_t part;  ///< As BlockedParts names it.
+  Index segments[2];   ///< That meet there, in ascending order.
 };
 
 /// A blocked subsegment in one triangle.
@@ -28,14 +29,28 @@ struct Passage {
   Index blocked;
 };
 
+/// Names the blocked subsegments by their indices, and after those the constrained edges.
 struct BlockedParts {
   TraceableMesh mesh;
   Span<const Subsegment> parts;
 
-  QUADRIGA_INLINE Chord chord(Index from, Index to) const {
-    return {mesh.points[from], mesh.points[to]};
+  QUADRIGA_INLINE std::uint32_t name_of(Index edge) const {
+    return static_cast<std::uint32_t>(parts.size + min(edge, mesh.twin(edge)));
   }
-  QUADRIGA_INLINE Chord chord(Index i) const { return chord(parts[i].from, parts[i].to); }
+  int name_bits() const { return bit_width(parts.size + 4 * mesh.triangles.size); }
+  /// `none` for a blocked one.
+  QUADRIGA_INLINE Index edge_of(std::uint32_t name) const {
+    return name < parts.size ? none : static_cast<Index>(name - parts.size);
+  }
+
+  QUADRIGA_INLINE Subsegment operator[](std::uint32_t name) const {
+    const Index edge = edge_of(name);
+    return edge == none ? parts[name]
+                        : Subsegment{mesh.origin(edge), mesh.destination(edge), mesh.segment(edge)};
+  }
+  QUADRIGA_INLINE Chord chord(const Subsegment& part) const {
+    return {mesh.points[part.from], mesh.points[part.to]};
+  }
 };
 
 struct ListPassages : BlockedParts {
@@ -55,51 +70,38 @@ struct ListPassages : BlockedParts {
   }
 };
 
-/// Visits the pairs that cross, each at least once.
+/// Emits the pairs that cross, each at least once: the greater name above `low_bits` of the lesser.
 struct CrossingPairs : BlockedParts {
   KeyValues<std::uint32_t> passages;  ///< Sorted by entry.
-
-  /// Calls visit(blocked, the other as a Split names it, its chord, its segment).
-  template <class Visit>
-  QUADRIGA_INLINE void each(Index p, Visit&& visit) const {
-    const auto entry = static_cast<Index>(passages.keys[p]),
-               count = static_cast<Index>(passages.keys.size);
-    const Index own = passages.values[p];
-    const Chord line = chord(own);
-    Index other = p + 1;
-    if (corner_of(entry) < 3) {
-      if (mesh.is_constrained(entry))
-        visit(own, min(entry, mesh.twin(entry)), chord(mesh.origin(entry), mesh.destination(entry)),
-              mesh.segment(entry));
-      if (other < count && passages.keys[other] == passages.keys[p])
-        other = partition_point(other, count,
-                                [&](Index q) { return passages.keys[q] == passages.keys[p]; });
-    }
-    for (; other < count &&
-           triangle_of(static_cast<Index>(passages.keys[other])) == triangle_of(entry);
-         ++other) {
-      const Index i = passages.values[other];
-      if (const Chord second = chord(i); line.parts(second) && second.parts(line))
-        visit(own, ~i, second, parts[i].segment);
-    }
-  }
-};
-
-struct ListSplits {
-  CrossingPairs pairs;
-  double roundoffs;
+  int low_bits;
 
   template <class Emit>
   QUADRIGA_INLINE void operator()(Index p, Emit&& emit) const {
-    pairs.each(p, [&](Index own, Index other, const Chord& chord, Index segment) {
-      const Index own_segment = pairs.parts[own].segment;
-      Split split{meeting_point(pairs.chord(own), chord, roundoffs),
-                  ~own,
-                  {min(own_segment, segment), max(own_segment, segment)}};
-      emit(split);
-      split.part = other;
-      emit(split);
-    });
+    const auto entry_of = [&](Index q) { return static_cast<Index>(passages.keys[q]); };
+    const Index entry = entry_of(p), own = passages.values[p],
+                count = static_cast<Index>(passages.keys.size);
+    const Chord line = chord(parts[own]);
+    Index other = p + 1;
+    if (corner_of(entry) < 3) {
+      if (mesh.is_constrained(entry)) emit(std::uint64_t{name_of(entry)} << low_bits | own);
+      if (other < count && entry_of(other) == entry)
+        other = partition_point(other, count, [&](Index q) { return entry_of(q) == entry; });
+    }
+    for (; other < count && triangle_of(entry_of(other)) == triangle_of(entry); ++other) {
+      const Index i = passages.values[other];
+      if (const Chord second = chord(parts[i]); line.parts(second) && second.parts(line))
+        emit(std::uint64_t(max(own, i)) << low_bits | min(own, i));
+    }
+  }
+
+  QUADRIGA_INLINE std::uint32_t name_in(std::uint64_t pair, bool greater) const {
+    return static_cast<std::uint32_t>(greater ? pair >> low_bits : pair & ((1U << low_bits) - 1));
+  }
+  /// The lesser segment above the greater.
+  QUADRIGA_INLINE std::int64_t segments_of(std::uint64_t pair) const {
+    const Index one = (*this)[name_in(pair, false)].segment,
+                other = (*this)[name_in(pair, true)].segment;
+    return std::int64_t{min(one, other)} << 32 | max(one, other);
   }
 };
 
@@ -120,7 +122,39 @@ CrossingPairs find_crossings(const Space& exec, BlockedParts blocked, Scratch<Sp
       });
   sort_pairs(exec, passages, spare, 0, bit_width(4 * blocked.mesh.triangles.size),
              scratch.workspace());
-  return {blocked, passages};
+  return {blocked, passages, bit_width(blocked.parts.size)};
+}
+
+/// Two splits for each crossing, or none if there are far more than `most`. Blocks.
+template <class Space>
+Span<const Split> list_splits(const Space& exec, CrossingPairs crossings, double roundoffs,
+                              std::int64_t most, Scratch<Space>& scratch) {
+  const auto found = gather<std::uint64_t>("quadriga::delaunay::crossings::pairs", exec,
+                                           crossings.passages.keys.size, crossings, scratch,
+                                           min<std::int64_t>(most, 1 << 23) * 32 + (1 << 20));
+  if (found.is_over_limit) return {};
+  KeyValues<std::uint64_t> pairs{found.items, {}},
+      spare{take<std::uint64_t>(scratch, found.items.size), {}};
+  sort_pairs(exec, pairs, spare, 0, crossings.low_bits + crossings.name_bits(),
+             scratch.workspace());
+  const BitSet firsts = select(
+      "quadriga::delaunay::crossings::distinct", exec, pairs.keys.size,
+      KOKKOS_LAMBDA(Index i) { return i == 0 || pairs.keys[i] != pairs.keys[i - 1]; }, scratch);
+  const auto splits = take<Split>(scratch, 2 * read_back(exec, firsts.size()));
+  for_each_member(
+      "quadriga::delaunay::crossings::meet", exec, firsts,
+      KOKKOS_LAMBDA(std::int64_t i, Index place) {
+        const std::uint32_t one = crossings.name_in(pairs.keys[i], false),
+                            other = crossings.name_in(pairs.keys[i], true);
+        const std::int64_t segments = crossings.segments_of(pairs.keys[i]);
+        splits[2 * place] = splits[2 * place + 1] = {
+            meeting_point(crossings.chord(crossings[one]), crossings.chord(crossings[other]),
+                          roundoffs),
+            one,
+            {static_cast<Index>(segments >> 32), static_cast<Index>(segments)}};
+        splits[2 * place + 1].part = other;
+      });
+  return splits;
 }
 
 /// Throws an Error that names the first two segments that cross.
@@ -129,10 +163,7 @@ void refuse_crossings(const Space& exec, CrossingPairs pairs) {
   const auto [both] = reduce<FirstFault>(
       "quadriga::delaunay::crossings::first", exec, pairs.passages.keys.size,
       KOKKOS_LAMBDA(Index p, FirstFault & first) {
-        pairs.each(p, [&](Index own, Index, const Chord&, Index segment) {
-          const Index own_segment = pairs.parts[own].segment;
-          first.note(std::int64_t{min(own_segment, segment)} << 32 | max(own_segment, segment));
-        });
+        pairs(p, [&](std::uint64_t pair) { first.note(pairs.segments_of(pair)); });
       });
   fail(bad_value(both >> 32), "segments: ", both >> 32, " and ", both & INT32_MAX,
        " cross, and crossings are refused");

@@ -1,6 +1,6 @@
-// Inserting all segments. Most are edges already. The others are cut at the vertices on them, and
-// recovered in rounds: each claims the triangles that it crosses, and wins if no greater claim is
-// in or beside them. The result is unique, so the order does not matter, unless segments cross.
+// Inserting all segments. Most are edges already. The others are recovered in rounds: each claims
+// the triangles that it crosses, and wins if no greater claim is in or beside them. The result is
+// unique, so the order does not matter, unless segments cross.
 #pragma once
 
 #include <quadriga/backends/hints.hpp>
@@ -117,20 +117,26 @@ struct SegmentRounds {
            static_cast<Index>((spread ^ spread >> (bits + 1) / 2) * 0x85EBCA6BU & mask);
   }
 
-  /// Returns the subsegment's departure, unless it is `settled` or visit(triangle) is false.
+  /// Returns the subsegment's departure, unless it is `settled` or visit(triangle) is false. One
+  /// that meets a vertex or a constrained edge is blocked.
   template <class Visit>
   QUADRIGA_INLINE Index survey(const Subsegment& part, Visit&& visit) const {
     const auto [edge, is_along] = mesh.depart(part.from, part.to);
-    if (is_along) return mesh.template constrain<Space>(edge, part.segment), settled;
-    bool is_blocked = false;
-    if (visit(triangle_of(edge)) &&
-        mesh.trace(edge, other_end(part, mesh.origin(edge)), [&](Index exit) {
-          is_blocked = mesh.is_constrained(exit);
-          return !is_blocked && visit(triangle_of(mesh.twin(exit)));
-        }) != none)
-      return edge;
-    if (is_blocked) blocked[Atomic<Space>::add(blocked_count, 1)] = part;
-    return is_blocked ? settled : lost;
+    const Index goal = other_end(part, mesh.origin(edge));
+    if (is_along && mesh.destination(edge) == goal)
+      return mesh.template constrain<Space>(edge, part.segment), settled;
+    if (!is_along) {
+      bool has_lost = !visit(triangle_of(edge));
+      if (mesh.trace(edge, goal, [&](Index exit) {
+            if (has_lost || mesh.is_constrained(exit)) return false;
+            has_lost = !visit(triangle_of(mesh.twin(exit)));
+            return !has_lost;
+          }) == goal)
+        return edge;
+      if (has_lost) return lost;
+    }
+    blocked[Atomic<Space>::add(blocked_count, 1)] = part;
+    return settled;
   }
 
   QUADRIGA_INLINE bool has_won(Index i) const {
@@ -195,28 +201,18 @@ struct SegmentRounds {
   }
 };
 
-/// `parts` join input points. Returns the subsegments that are left out because they cross one that
-/// is in. Those join vertices, and have none on them. Blocks.
+/// Returns the subsegments that were blocked, and spoils `parts`. Blocks.
 template <class Space>
-Span<Subsegment> insert_segments(const Space& exec, TraceableMesh mesh, Span<const Index> vertex_of,
-                                 Span<const Subsegment> parts, Scratch<Space>& scratch) {
-  const Region region("quadriga::delaunay::segments");
-  const Span<const Subsegment> missing = constrain_existing(exec, mesh, vertex_of, parts, scratch);
-  if (missing.size == 0) return {};
-  const auto cut = gather<Subsegment>("quadriga::delaunay::segments::cut", exec, missing.size,
-                                      CutAtVertices{mesh, missing}, scratch);
-  if (cut.is_over_limit)
-    fail(past_limit, "segments: the vertices on them cut them into more than 2^30 parts");
-  const std::int64_t count = cut.items.size;
-  const auto blocked = take<Subsegment>(scratch, count);
-  const auto blocked_count = take<Index>(scratch, 1);
-  fill("quadriga::delaunay::segments::reset", exec, blocked_count, 0);
-
+Span<Subsegment> recover_all(const Space& exec, TraceableMesh mesh, Span<Subsegment> parts,
+                             ClaimCounter& claims, Scratch<Space>& scratch) {
+  if (parts.size == 0) return {};
+  const auto blocked = take<Subsegment>(scratch, parts.size);
   Scratch meanwhile(exec, scratch.workspace());
-  SegmentRounds<Space> rounds{mesh, cut.items, take<Index>(meanwhile, count), blocked,
+  const auto blocked_count = take<Index>(meanwhile, 1);
+  fill("quadriga::delaunay::segments::reset", exec, blocked_count, 0);
+  SegmentRounds<Space> rounds{mesh, parts, take<Index>(meanwhile, parts.size), blocked,
                               blocked_count.data};
-  ClaimCounter claims;
-  auto spare = take<Subsegment>(meanwhile, count);
+  auto spare = take<Subsegment>(meanwhile, parts.size);
   while (is_concurrent<Space> && rounds.waiting.size > ShapeOf<Space>::segments_for_one_thread) {
     rounds.claims_below =
         claims.open_round(exec, mesh.triangles, 1 << bit_width(rounds.waiting.size));
@@ -225,6 +221,23 @@ Span<Subsegment> insert_segments(const Space& exec, TraceableMesh mesh, Span<con
   }
   rounds.run_alone(exec);
   return blocked.subspan(0, read_back(exec, blocked_count.data));
+}
+
+/// `parts` join input points. Returns the subsegments that are left out because they cross one that
+/// is in. Those join vertices, and have none on them. Blocks.
+template <class Space>
+Span<Subsegment> insert_segments(const Space& exec, TraceableMesh mesh, Span<const Index> vertex_of,
+                                 Span<const Subsegment> parts, Scratch<Space>& scratch) {
+  const Region region("quadriga::delaunay::segments");
+  ClaimCounter claims;
+  const Span<const Subsegment> blocked = recover_all(
+      exec, mesh, constrain_existing(exec, mesh, vertex_of, parts, scratch), claims, scratch);
+  if (blocked.size == 0) return {};
+  const auto cut = gather<Subsegment>("quadriga::delaunay::segments::cut", exec, blocked.size,
+                                      CutAtVertices{mesh, blocked}, scratch);
+  if (cut.is_over_limit)
+    fail(past_limit, "segments: the vertices on them cut them into more than 2^30 parts");
+  return recover_all(exec, mesh, cut.items, claims, scratch);
 }
 
 }  // namespace quadriga::detail::delaunay

@@ -8,14 +8,12 @@ namespace quadriga::detail::delaunay {
 
 /// Emits a Split for the flat corner of a sliver that lies along a constrained edge, directly or
 /// behind longer slivers.
-struct ListNearVertices {
+struct ListNearVertices : BlockedParts {
   static constexpr double roundoffs = 16;
 
-  ConstrainedMesh mesh;
-
   QUADRIGA_INLINE bool is_near(Index edge, Point p) const {
-    const Chord chord(mesh.points[mesh.origin(edge)], mesh.points[mesh.destination(edge)]);
-    return chord.distance_to(p) <= roundoffs * unit_roundoff * chord.size();
+    const Chord line(mesh.points[mesh.origin(edge)], mesh.points[mesh.destination(edge)]);
+    return line.distance_to(p) <= roundoffs * unit_roundoff * line.size();
   }
 
   /// The half-edge of a triangle that its third corner is near, or `none`.
@@ -42,8 +40,7 @@ struct ListNearVertices {
       edge = long_edge(triangle_of(entry));
       if (edge == none || edge == entry) return;
     }
-    if (is_near(edge, p))
-      emit(Split{p, min(edge, mesh.twin(edge)), {mesh.segment(edge), no_segment}});
+    if (is_near(edge, p)) emit(Split{p, name_of(edge), {mesh.segment(edge), no_segment}});
   }
 };
 

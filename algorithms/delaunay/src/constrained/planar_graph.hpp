@@ -57,10 +57,7 @@ struct SortedSplits {
   /// From its lesser end.
   QUADRIGA_INLINE Subsegment part_of(const Split& split) const {
     const TraceableMesh& mesh = blocked.mesh;
-    Subsegment part = split.part < 0
-                          ? blocked.parts[~split.part]
-                          : Subsegment{mesh.origin(split.part), mesh.destination(split.part),
-                                       mesh.segment(split.part)};
+    Subsegment part = blocked[split.part];
     if (mesh.points[part.to] < mesh.points[part.from]) exchange_values(part.from, part.to);
     return part;
   }
@@ -80,12 +77,12 @@ struct SortedSplits {
         "quadriga::delaunay::crossings::keys", exec, splits.size, KOKKOS_LAMBDA(Index i) {
           if (key == by_y) self.order.values[i] = i;
           const Split& split = self[i];
-          self.order.keys[i] = key == by_part ? static_cast<std::uint32_t>(split.part)
+          self.order.keys[i] = key == by_part ? split.part
                                : key == along_part
                                    ? ordered_key(self.place_along(split))
                                    : ordered_key(key == by_x ? split.at.x : split.at.y);
         });
-    sort_pairs(exec, order, spare, 0, key == by_part ? 32 : 64, workspace);
+    sort_pairs(exec, order, spare, 0, key == by_part ? blocked.name_bits() : 64, workspace);
   }
 };
 
@@ -105,7 +102,8 @@ struct ListSplitParts {
                  : otherwise;
     };
     const Index own = point(i, none), before = point(i - 1, input_index[part.from]);
-    const bool is_even = split.part >= 0 && !sorted.blocked.mesh.is_odd(split.part);
+    const Index edge = sorted.blocked.edge_of(split.part);
+    const bool is_even = edge != none && !sorted.blocked.mesh.is_odd(edge);
     for (int copy = 0; copy <= is_even; ++copy) {
       if (before != own) emit(Subsegment{before, own, part.segment});
       if (point(i + 1, none) == none) emit(Subsegment{own, input_index[part.to], part.segment});
@@ -168,7 +166,8 @@ void apply_splits(const Space& exec, BlockedParts blocked, Span<const Split> spl
   fill("quadriga::delaunay::crossings::clear", exec, is_split.words, 0);
   for_each(
       "quadriga::delaunay::crossings::mark", exec, splits.size, KOKKOS_LAMBDA(Index i) {
-        if (splits[i].part >= 0) is_split.add<Space>(splits[i].part);
+        if (const Index edge = blocked.edge_of(splits[i].part); edge != none)
+          is_split.add<Space>(edge);
       });
   const char* const label = "quadriga::delaunay::crossings::parts";
   const auto whole =

@@ -63,13 +63,10 @@ Span<const Split> split_crossings(const Space& exec, BlockedParts blocked, int p
                                   const ConstraintSource& constraints, Scratch<Space>& scratch) {
   const CrossingPairs pairs = find_crossings(exec, blocked, scratch);
   if (pass == 0 && constraints.crossings == Crossings::refuse) refuse_crossings(exec, pairs);
-  // A crossing has two splits, and is found more than once where segments repeat or meet in one.
-  const std::int64_t most = min(constraints.quality.max_new_vertices, max_points / 4);
-  const auto splits =
-      gather<Split>("quadriga::delaunay::crossings::split", exec, pairs.passages.keys.size,
-                    ListSplits{pairs, snapping_roundoffs(pass)}, scratch, 4 * most + (1 << 20));
-  if (splits.is_over_limit) fail_on_vertices(constraints.quality, "the segments' crossings");
-  return splits.items;
+  const Span<const Split> splits = list_splits(exec, pairs, snapping_roundoffs(pass),
+                                               constraints.quality.max_new_vertices, scratch);
+  if (splits.size == 0) fail_on_vertices(constraints.quality, "the segments' crossings");
+  return splits;
 }
 
 template <class Space>
@@ -102,7 +99,7 @@ void triangulate_constrained(const Space& exec, PointSource points,
       if (std::exchange(needs_hull, false)) constrain_hull(exec, mesh);
       if (refines)
         splits = gather<Split>("quadriga::delaunay::segments::near", exec, mesh.triangles.size,
-                               ListNearVertices{mesh}, scratch)
+                               ListNearVertices{blocked}, scratch)
                      .items;
     }
     if (splits.size > 0) {
