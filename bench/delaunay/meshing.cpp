@@ -78,6 +78,7 @@ Input coast(std::int64_t count) {
     if (!path || !std::filesystem::exists(*path)) return std::nullopt;
     PlanarDomain domain;
     domain.points = {{count, 2}, io::read_planar_points(*data_file("delaunay/coast.npy")).values};
+    if (static_cast<std::int64_t>(domain.points.values.size()) < 2 * count) return std::nullopt;
     domain.points.values.resize(2 * count);
     const std::vector<std::int64_t> ends = io::read_segments(*path).values;
     for (std::int64_t& s = domain.segments.shape[0];

@@ -127,14 +127,17 @@ TEST_CASE("crossings are split until none is left, whatever the input's order", 
   }
 }
 
-TEST_CASE("many segments may meet at nearly one point") {
+TEST_CASE("segments that meet at one point up to rounding get one vertex") {
   for (const double centre : {0.0, 0.3, 1e6}) {
     PlanarDomain domain;
     support::add_ring(domain, centre, centre, 60, [](int) { return 1; });
     for (int i = 0; i < 30; ++i)
       domain.segments.values.insert(domain.segments.values.end(), {i, i + 30});
-    check_hull_mesh(domain, true);
+    CHECK(check_hull_mesh(domain, true).sources.size() == 2);
   }
+  const PlanarDomain tenths =
+      domain_of({0.1, 0.2, 0.7, 0.8, 0.1, 0.9, 0.7, 0.1, 0.3, 0.1, 0.5, 0.9}, {0, 1, 2, 3, 4, 5});
+  CHECK(check_hull_mesh(tenths, true).sources.size() == 2);
 }
 
 TEST_CASE("a mesh covers its hull, what is enclosed, odd nesting or its seeds' regions") {
@@ -158,8 +161,8 @@ TEST_CASE("a mesh covers its hull, what is enclosed, odd nesting or its seeds' r
 }
 
 TEST_CASE("even-odd nesting takes repeated rings and shared borders, but no open ones") {
-  PlanarDomain twice = nested_squares({2, 1, 2, 1});
-  CHECK(area_of(checked_mesh(twice, Cover::even_odd)) == 12);
+  CHECK(area_of(checked_mesh(nested_squares({2, 1, 2, 1}), Cover::even_odd)) == 12);
+  CHECK(area_of(checked_mesh(nested_squares({2, 1, 1}), Cover::even_odd)) == 16);  // an enclave
   const std::vector<double> xy{0, 0, 1, 0, 2, 0, 2, 1, 1, 1, 0, 1};
   std::vector<std::int32_t> ends{0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 0, 1, 4};
   on_each_space([&](auto exec) {

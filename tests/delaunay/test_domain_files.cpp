@@ -74,7 +74,13 @@ TEST_CASE("a refined .poly keeps its heights, markers and regions, and its .ele 
   }
   CHECK(mesh.region_attributes == std::vector<double>{5});
   CHECK(run_delaunay(ele).number("triangles") == run.number("triangles"));
-  CHECK(run_delaunay(case_file("delaunay/plate.poly")).number("triangles") == 8);
+  CHECK(run_delaunay(case_file("delaunay/plate.poly") + " -o " + temporary_file("plate.vtk"))
+            .number("triangles") == 8);
+  CHECK(io::read_file(temporary_file("plate.vtk")).find("CELL_DATA 8\nSCALARS region") !=
+        std::string::npos);
+  run_delaunay(ele + " --subsegments " + temporary_file("outline.poly"));
+  CHECK(run_delaunay(temporary_file("outline.poly")).number("triangles") ==
+        run.number("triangles"));
 }
 
 TEST_CASE("segments, periodic sides and trimming have flags") {
@@ -101,6 +107,8 @@ TEST_CASE("segments, periodic sides and trimming have flags") {
   CHECK_REFUSAL(command + " --segments " + file_with("wide.csv", "0,1,2\n"),
                 "more than two columns");
   CHECK_REFUSAL(command + " --periodic x", "needs --box");
+  CHECK_REFUSAL(command + " --periodic x --box 0,0,9,9 -o " + temporary_file("torus.ele"),
+                "no periods");
   CHECK_REFUSAL(command + " --periodic x --box 0,0,1", "X0,Y0,X1,Y1");
   CHECK_REFUSAL(command + " --max-area 1e-12", "max_new_vertices");
   CHECK_REFUSAL(command + " --pixel-size 1 -o " + temporary_file("flat.asc"), "no heights");

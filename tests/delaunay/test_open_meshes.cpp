@@ -159,6 +159,21 @@ TEST_CASE("natural neighbours weigh by the area that a query takes, and nearest 
   });
 }
 
+TEST_CASE("natural neighbours keep a plane where points nearly coincide") {
+  std::vector<double> xy = planar_points("uniform", 200), heights(200);
+  for (std::size_t i = 0; i < 200; ++i) xy[200 + i] = xy[i] + 1e-15 * static_cast<double>(i % 5);
+  for (std::size_t v = 0; v < 200; ++v) heights[v] = 2 * xy[2 * v] + 3 * xy[2 * v + 1];
+  const std::vector<double> queries = planar_points("uniform", 500, 9);
+  on_each_space([&](auto exec) {
+    const auto values = interpolated(exec, mesh_of(exec, domain_of(xy, {}), Cover::convex_hull),
+                                     heights, queries, Interpolation::natural_neighbour);
+    for (std::size_t q = 0; q < values.size(); ++q) {
+      if (values[q] != -99)
+        CHECK_NEAR(values[q], 2 * queries[2 * q] + 3 * queries[2 * q + 1], 1e-10);
+    }
+  });
+}
+
 TEST_CASE("a value does not reach over a segment") {
   const PlanarDomain fault = domain_of({0, 0, 4, 0, 2, 3, 2, -0.1}, {0, 1});
   on_each_space([&](auto exec) {

@@ -61,6 +61,13 @@ TEST_CASE("a periodic mesh is that of the tiled plane, from one point on", "[thr
   }
 }
 
+TEST_CASE("the margin of copies may do for all of a side, or for parts of it", "[threads]") {
+  std::vector<double> xy = planar_points("uniform", 900);
+  check_periodic(xy, {{0, 0, 1, 1}});
+  for (std::size_t i = 0; i < xy.size(); i += 2) xy[i] *= xy[i + 1] < 0.6 ? 0.5 : 1;
+  check_periodic(xy, {{0, 0, 1, 1}});
+}
+
 TEST_CASE("ties, duplicates and lines are periodic too") {
   for (const int kind : {0, 1, 2, 3, 6, 7, 9, 10, 11}) {
     INFO("kind " << kind);

@@ -8,8 +8,9 @@
 namespace quadriga::detail::delaunay {
 
 /// Goes counter-clockwise around the cavity of p, which is in triangle `start` and is no vertex.
-/// For each edge of its outline it calls on_edge(from, to, the vertex `to`), after
-/// on_triangle(face) for each triangle of the cavity at `from`. All places are relative to p.
+/// For each edge of its outline it calls on_edge(its face with p, the vertex at its end), after
+/// on_triangle(face, p) for each triangle of the cavity at its start. p is shifted to be beside
+/// each.
 template <class OnTriangle, class OnEdge>
 QUADRIGA_INLINE void tour_neighbours(const MeshSource& mesh, Index start, Point p,
                                      OnTriangle&& on_triangle, OnEdge&& on_edge) {
@@ -22,7 +23,7 @@ QUADRIGA_INLINE void tour_neighbours(const MeshSource& mesh, Index start, Point 
   for (Place own{start, 0, {}};;) {
     const Point here = mesh.shifted(p, own.shift);
     const Face face(mesh, own.t, own.k);
-    if (first.t >= 0) on_triangle(Face{face.b - here, face.c - here, face.a - here});
+    if (first.t >= 0) on_triangle(face, here);
     if (const Index other = mesh.across(own.t, own.k);
         other >= 0 && !mesh.is_constrained(3 * own.t + own.k)) {
       const int entry = mesh.opposite(own.t, own.k);
@@ -33,7 +34,7 @@ QUADRIGA_INLINE void tour_neighbours(const MeshSource& mesh, Index start, Point 
         continue;
       }
     }
-    on_edge(face.b - here, face.c - here, mesh.vertex(own.t, own.k + 2));
+    on_edge(Face{here, face.b, face.c}, mesh.vertex(own.t, own.k + 2));
     if (own.t == first.t && own.k == first.k && own.shift == first.shift) return;
     if (first.t < 0) first = own;
     own.k = (own.k + 1) % 3;
@@ -50,20 +51,22 @@ QUADRIGA_COLD Index nearest_vertex(const MeshSource& mesh, Index t, Point p) {
   double least = HUGE_VAL;
   Index nearest = 0;
   tour_neighbours(
-      mesh, t, p, [](const Face&) {},
-      [&](Point, Point to, Index vertex) {
-        if (const double distance = dot(to, to);
+      mesh, t, p, [](const Face&, Point) {},
+      [&](const Face& face, Index vertex) {
+        if (const double distance = squared_distance(face.a, face.c);
             distance < least || (distance == least && vertex < nearest))
           least = distance, nearest = vertex;
       });
   return nearest;
 }
 
-QUADRIGA_INLINE Point circumcentre(const Face& face) {
-  const Point u = face.b - face.a, v = face.c - face.a;
-  const double scale = 0.5 / cross(u, v);
-  return {face.a.x + (v.y * dot(u, u) - u.y * dot(v, v)) * scale,
-          face.a.y + (u.x * dot(v, v) - v.x * dot(u, u)) * scale};
+/// Relative to p. It is stepped off the shortest edge, and so is accurate if two corners nearly
+/// coincide.
+QUADRIGA_INLINE Point circumcentre(Face face, Point p) {
+  for (int k = face.sharpest_corner(); k > 0; --k) face = face.turned();
+  const Point from = face.b - p, along = face.c - face.b;
+  const double cot = face.cotangent(cross(along, face.a - face.b));
+  return {from.x + (along.x - cot * along.y) / 2, from.y + (along.y + cot * along.x) / 2};
 }
 
 /// Returns false where p is at a vertex, or on the outline of its cavity up to rounding. The
@@ -81,10 +84,12 @@ QUADRIGA_COLD bool sibson(const MeshSource& mesh, const ArrayRef<1>& values, Ind
     area += cross(corner - middle, last - middle), last = corner;
   };
   tour_neighbours(
-      mesh, t, p, [&](const Face& face) { go_to(circumcentre(face)); },
-      [&](Point from, Point to, Index vertex) {
-        is_inside &= cross(from, to) > 0x1p-36 * -dot(from, to) && cross(from, to) > 0;
-        go_to(circumcentre({{0, 0}, from, to}));
+      mesh, t, p, [&](const Face& face, Point here) { go_to(circumcentre(face, here)); },
+      [&](const Face& face, Index vertex) {
+        const Point to = face.c - face.a;
+        is_inside &=
+            cross(face.c - face.b, face.a - face.b) > max(0x1p-36 * -dot(face.b - face.a, to), 0.0);
+        go_to(circumcentre(face, face.a));
         if (own >= 0 && area > 0) total += area, sum = fma(area, values.real(own), sum);
         own = vertex, middle = {to.x / 2, to.y / 2}, area = 0;
       });

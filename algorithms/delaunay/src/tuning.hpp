@@ -49,6 +49,8 @@ struct Tuning {
     return P == Processor::cpu ? clamp(jobs / 32, 32 * threads, 2048 * threads)
                                : clamp(jobs / 16, 1 << 15, 1 << 20);
   }
+  /// The steps through cavities that a round can lose and hardly take longer.
+  static constexpr Index idle_steps = cpu_or_gpu(P, 1 << 12, 1 << 21);
   /// A thread settles this many bids, and takes the room for them all at once.
   static constexpr Index bids_per_thread = cpu_or_gpu(P, 64, 1);
 

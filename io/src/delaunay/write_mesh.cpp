@@ -94,7 +94,7 @@ Array<std::uint8_t> as_picture(const Array<double>& points, const Indices& trian
 }  // namespace
 
 void write_mesh(const std::string& path, const Array<double>& points,
-                const Array<std::int32_t>& triangles) {
+                const Array<std::int32_t>& triangles, const std::vector<std::int32_t>& regions) {
   const auto& shape = points.shape;
   if (shape.size() != 2 || shape[1] < 2 || shape[1] > 3 ||
       static_cast<std::size_t>(shape[0] * shape[1]) != points.values.size() ||
@@ -112,7 +112,15 @@ void write_mesh(const std::string& path, const Array<double>& points,
   if (format == "png") return write_png(path, as_picture(points, triangles.values));
   if (format != "csv" && format != "obj" && format != "ply" && format != "vtk")
     fail(path, ": the extension must be npy, csv, ply, obj, vtk or png");
-  write_file(path, as_text(format, points, triangles.values));
+  std::string text = as_text(format, points, triangles.values);
+  if (format == "vtk" && !regions.empty()) {
+    if (3 * regions.size() != triangles.values.size())
+      fail(path, ": expected a region for each triangle");
+    text += "CELL_DATA " + std::to_string(regions.size()) +
+            "\nSCALARS region int 1\nLOOKUP_TABLE default\n";
+    for (const std::int32_t region : regions) append_row(text, ' ', region);
+  }
+  write_file(path, text);
 }
 
 }  // namespace quadriga::io

@@ -1,5 +1,6 @@
+#include <array>
+#include <map>
 #include <quadriga/delaunay.hpp>
-#include <quadriga/io/file.hpp>
 
 #include "backend.hpp"
 #include "job.hpp"
@@ -75,6 +76,41 @@ io::Array<double> attributes_of(const Space& exec, const Job& job, const Mesh<Sp
   return support::download_array(exec, to);
 }
 
+/// A point in each hole of the mesh: the centroid of the largest triangle that would fill it.
+template <class Space>
+io::Array<double> find_holes(const Space& exec, const Outcome& mesh) {
+  const auto corner_after = [](std::size_t c, int steps) { return c - c % 3 + (c + steps) % 3; };
+  io::Array<std::int32_t> outline{{0, 2}, {}};
+  for (std::size_t c = 0; c < mesh.neighbours.size(); ++c) {
+    if (mesh.neighbours[c] >= 0) continue;
+    for (const int k : {1, 2}) outline.values.push_back(mesh.triangles.values[corner_after(c, k)]);
+    ++outline.shape[0];
+  }
+  Constraints<Space> constraints;
+  constraints.segments = upload_table(exec, outline), constraints.cover = Cover::enclosed;
+  const auto filled = triangulate_constrained(exec, upload_table(exec, mesh.vertices), constraints);
+  const auto corners = download(exec, filled.triangles), segments = download(exec, filled.segments),
+             regions = download(exec, filled.regions);
+  std::map<std::int32_t, std::array<double, 3>> largest;  // by region: twice the area, x and y
+  for (std::size_t c = 0; c < corners.size(); ++c) {
+    if (segments[c] >= 0 && outline.values[2 * segments[c]] != corners[corner_after(c, 1)])
+      largest[regions[c / 3]] = {};
+  }
+  for (std::size_t t = 0; t < regions.size(); ++t) {
+    const auto hole = largest.find(regions[t]);
+    if (hole == largest.end()) continue;
+    const auto at = [&](int k) { return &mesh.vertices.values[2 * corners[3 * t + k]]; };
+    const double *a = at(0), *b = at(1), *c = at(2);
+    hole->second =
+        std::max(hole->second, {(b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]),
+                                (a[0] + b[0] + c[0]) / 3, (a[1] + b[1] + c[1]) / 3});
+  }
+  io::Array<double> holes{{static_cast<std::int64_t>(largest.size()), 2}, {}};
+  for (const auto& hole : largest)
+    holes.values.insert(holes.values.end(), {hole.second[1], hole.second[2]});
+  return holes;
+}
+
 /// Its pixels' edges are at whole multiples of their size, so that neighbouring tiles line up.
 template <class Space, class Points>
 void draw_raster(const Space& exec, const Flags& flags, const Points& points,
@@ -140,7 +176,10 @@ Outcome compute_on(const Space& exec, const Flags& flags, const Job& job, const 
       triangulate(exec, points, mesh, options, workspace);
     });
   } catch (const Error& error) {
-    detail::fail(flags.input, ": ", error.what());
+    detail::fail(flags.input, ": ", error.what(),
+                 error.index() && job.domain.first_index == 1
+                     ? " (counting from 0, not from 1 as the file does)"
+                     : "");
   }
   if (job.cover != "hull" && mesh.triangles.extent(0) == 0)
     detail::fail(
@@ -164,6 +203,7 @@ Outcome compute_on(const Space& exec, const Flags& flags, const Job& job, const 
     outcome.loop_offsets = download(exec, loops.offsets),
     outcome.loop_vertices = download(exec, loops.vertices);
   }
+  if (!flags.subsegments.empty()) outcome.holes = find_holes(exec, outcome);
   if (flags.pixel_size > 0) draw_raster(exec, flags, points, mesh, outcome);
   return outcome;
 }

@@ -35,6 +35,9 @@ void check_flags(Flags& flags, const Settings& settings) {
   needs("--segments", !has_regions, "points: a .poly or an .ele has its own");
   for (const char* flag : {"--holes", "--cover", "--refuse-crossings", "--regions"})
     needs(flag, has_segments, "segments");
+  needs("--subsegments", !is_periodic, "a mesh that is not --periodic");
+  needs("--periodic", format != "ele" && io::extension(flags.vertices) != "node",
+        "npy with --offsets, or a mesh format; Triangle's files have no periods");
   needs("--region-areas", type == "poly", "a .poly file");
   needs("--classes", type == "las", "a LAS file");
   needs("--floats-per-point", type == "bin", "a .bin scan");
@@ -121,6 +124,8 @@ Job read_job(Flags& flags, const Settings& settings) {
               : type == "poly"     ? "enclosed"
               : type == "ele"      ? "seeded"
                                    : "hull";
+  if (job.cover == "seeded" && job.domain.regions.shape[0] == 0)
+    fail(flags.input, ": has no region's seed, so nothing is meshed");
   job.is_constrained = is_among(type, {"poly", "ele"}) || !flags.segments.empty() ||
                        flags.min_angle > 0 || flags.max_area < Flags::unbounded;
   return job;

@@ -42,7 +42,7 @@ struct Job {
 
 /// The arrays of the Mesh, and what follows from them.
 struct Outcome {
-  io::Array<double> vertices, attributes;
+  io::Array<double> vertices, attributes, holes;
   io::Array<std::int32_t> triangles;
   std::vector<std::int32_t> neighbours, segments, regions, sources, loop_offsets, loop_vertices;
   std::vector<std::int8_t> offsets;

@@ -13,7 +13,7 @@ namespace {
 /// marker, and what is on the boundary without one is marked 1.
 io::PlanarDomain as_domain(const io::PlanarDomain& input, const Outcome& mesh) {
   io::PlanarDomain domain = input;
-  domain.points = mesh.vertices, domain.attributes = mesh.attributes;
+  domain.points = mesh.vertices, domain.attributes = mesh.attributes, domain.holes = mesh.holes;
   domain.markers.resize(mesh.vertices.shape[0]);
   domain.segments = {{0, 2}, {}}, domain.segment_markers = {};
   for (std::size_t c = 0; c < mesh.neighbours.size(); ++c) {
@@ -82,7 +82,7 @@ void write_triangles(const Flags& flags, const io::PlanarDomain& input, const Ou
   io::Array<double> points = with_heights(mesh);
   io::Array<std::int32_t> triangles = mesh.triangles;
   if (format != "npy" && format != "csv") unroll(mesh, points, triangles);
-  io::write_mesh(flags.output, points, triangles);
+  io::write_mesh(flags.output, points, triangles, mesh.regions);
 }
 
 void write_boundary(const std::string& path, const Outcome& mesh) {

@@ -19,8 +19,9 @@ namespace quadriga::detail::delaunay {
 /// A subsegment shall pass through a point.
 struct Split {
   Point at;
-  std::uint32_t part;  ///< As BlockedParts names it.
-  Index segments[2];   ///< That meet there, in ascending order.
+  std::uint32_t part;     ///< As BlockedParts names it.
+  std::int64_t segments;  ///< That meet there: the lesser above the greater.
+  double size;            ///< Of the coordinates that the point was computed from.
 };
 
 /// A blocked subsegment in one triangle.
@@ -146,12 +147,11 @@ Span<const Split> list_splits(const Space& exec, CrossingPairs crossings, double
       KOKKOS_LAMBDA(std::int64_t i, Index place) {
         const std::uint32_t one = crossings.name_in(pairs.keys[i], false),
                             other = crossings.name_in(pairs.keys[i], true);
-        const std::int64_t segments = crossings.segments_of(pairs.keys[i]);
-        splits[2 * place] = splits[2 * place + 1] = {
-            meeting_point(crossings.chord(crossings[one]), crossings.chord(crossings[other]),
-                          roundoffs),
-            one,
-            {static_cast<Index>(segments >> 32), static_cast<Index>(segments)}};
+        const Chord first = crossings.chord(crossings[one]),
+                    second = crossings.chord(crossings[other]);
+        splits[2 * place] = splits[2 * place + 1] = {meeting_point(first, second, roundoffs), one,
+                                                     crossings.segments_of(pairs.keys[i]),
+                                                     min(first.size(), second.size())};
         splits[2 * place + 1].part = other;
       });
   return splits;

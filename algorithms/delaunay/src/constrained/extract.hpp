@@ -20,12 +20,6 @@ struct VertexNumbers {
   Index first_refined;
   Span<const Birth> births;
 
-  /// The vertex's place in an order that is the same on every backend.
-  QUADRIGA_INLINE Index rank(Index v) const {
-    const auto old = static_cast<Index>(input_index.size);
-    return v < old ? v : old + births[v - old].rank;
-  }
-
   QUADRIGA_INLINE Index operator()(Index v) const {
     if (v >= input_index.size) return first_refined + births[v - input_index.size].rank;
     const Index i = input_index[v];
@@ -50,7 +44,7 @@ template <class Space>
 void write_vertices(const Space& exec, const PlanarGraph& graph, Span<const Index> first_occurrence,
                     Span<const Point> points, VertexNumbers numbers, Mesh<Space>& result) {
   const PointSource old = graph.points;
-  const Span<const std::int64_t> crossing = graph.sources;
+  const Span<const Crossing> crossings = graph.crossings;
   const Span<double> xy = as_span(result.vertices);
   const Span<Index> first = as_span(result.first_occurrence), sources = as_span(result.sources);
   const Index n = numbers.input_points;
@@ -72,7 +66,8 @@ void write_vertices(const Space& exec, const PlanarGraph& graph, Span<const Inde
                 points[numbers.input_index.size + k], numbers.births[k].segment, no_segment);
         } else if (numbers.crossings.has(i - n)) {
           write(n + numbers.crossings.count_below(i - n), old[i],
-                static_cast<Index>(crossing[i - n] >> 32), static_cast<Index>(crossing[i - n]));
+                static_cast<Index>(crossings[i - n].segments >> 32),
+                static_cast<Index>(crossings[i - n].segments));
         }
       });
 }
@@ -82,9 +77,9 @@ template <class Space>
 VertexNumbers number_vertices(const Space& exec, const Triangulation& whole,
                               const PlanarGraph& graph, Scratch<Space>& scratch) {
   const Span<const Index> first_occurrence = whole.sorted.first_occurrence;
-  const auto n = static_cast<Index>(graph.points.size() - graph.sources.size);
+  const auto n = static_cast<Index>(graph.points.size() - graph.crossings.size);
   const BitSet crossings = select(
-      "quadriga::delaunay::extract::crossings", exec, graph.sources.size,
+      "quadriga::delaunay::extract::crossings", exec, graph.crossings.size,
       KOKKOS_LAMBDA(Index i) { return first_occurrence[n + i] == n + i; }, scratch);
   return {whole.sorted.input_index.subspan(0, whole.status.distinct_points),
           n,
@@ -102,16 +97,31 @@ void extract_constrained(const Space& exec, ConstrainedMesh mesh, VertexNumbers 
   Scratch scratch(exec, workspace);
   const std::int64_t distinct = numbers.input_index.size + numbers.births.size;
 
+  const auto number_of = take<Index>(scratch, distinct);
+  for_each(
+      "quadriga::delaunay::extract::numbers", exec, distinct,
+      KOKKOS_LAMBDA(Index v) { number_of[v] = numbers(v); });
+  const auto old = static_cast<Index>(numbers.input_index.size),
+             first_refined = numbers.first_refined;
+  constexpr Index lead = 16;
+
   const auto is_taken = take<std::uint8_t>(scratch, 2 * distinct);
   fill("quadriga::delaunay::extract::clear", exec, is_taken, 0);
   const auto counts = reduce<RowCounts>(
       "quadriga::delaunay::extract::slots", exec, mesh.triangles.size,
       KOKKOS_LAMBDA(Index t, RowCounts & own) {
+        for (int k = 0; k < 3 && t + lead < mesh.triangles.size; ++k) {
+          const Index soon = mesh.origin(half_edge(t + lead, k));
+          prefetch(mesh.points.data + soon), prefetch(number_of.data + soon);
+        }
         mesh.note(t).link = none;
         if (mesh.is_removed(t)) return;
         const auto point = [&](int k) { return mesh.points[mesh.origin(half_edge(t, k))]; };
         const auto [corner, is_below] = middle_of(point(0), point(1), point(2));
-        const Index slot = 2 * numbers.rank(mesh.origin(half_edge(t, corner))) + is_below;
+        // Where a vertex of refinement is in memory depends on the schedule.
+        const Index middle = mesh.origin(half_edge(t, corner));
+        const Index slot =
+            2 * (middle < old ? middle : old + number_of[middle] - first_refined) + is_below;
         mesh.note(t).link = half_edge(slot, corner), is_taken[slot] = 1;
         if ((mesh.flags(t) & (Flags::any_constrained | Label::poor)) == 0) return;
         own.poor += (mesh.flags(t) & Label::poor) != 0;
@@ -135,16 +145,23 @@ void extract_constrained(const Space& exec, ConstrainedMesh mesh, VertexNumbers 
   const Span<std::uint8_t> is_poor = is_taken.subspan(0, counts.poor > 0 ? rows : 0);
   for_each(
       "quadriga::delaunay::extract::triangles", exec, mesh.triangles.size, KOKKOS_LAMBDA(Index t) {
-        constexpr Index lead = 16;
-        for (int k = 0; k < 3 && t + lead < mesh.triangles.size; ++k)
-          prefetch(mesh.triangles.data + triangle_of(mesh.twin(half_edge(t + lead, k))));
+        if (t + lead < mesh.triangles.size && mesh.note(t + lead).link != none) {
+          for (int k = 0; k < 3; ++k) {
+            const HalfEdge soon = mesh.at(half_edge(t + lead, k));
+            prefetch(mesh.triangles.data + triangle_of(soon.twin)),
+                prefetch(number_of.data + soon.origin);
+          }
+          const std::int64_t row = slots.count_below(triangle_of(mesh.note(t + lead).link));
+          prefetch(&triangles[3 * row + 1]), prefetch(&neighbours[3 * row + 1]),
+              prefetch(&segments[3 * row + 1]), prefetch(&regions[row]);
+        }
         const Index link = mesh.note(t).link;
         if (link == none) return;
         const std::int64_t row = slots.count_below(triangle_of(link));
         Index edge = half_edge(t, corner_of(link));
         QUADRIGA_UNROLL
         for (int k = 0; k < 3; ++k) {
-          triangles[3 * row + k] = numbers(mesh.origin(edge));
+          triangles[3 * row + k] = number_of[mesh.origin(edge)];
           edge = next(edge);
           const Index across =
               mesh.twin(edge) == none ? none : mesh.note(triangle_of(mesh.twin(edge))).link;

@@ -10,6 +10,7 @@
 #include "../stages.hpp"
 
 #include "../tuning.hpp"
+#include "../turns.hpp"
 #include "../walkers.hpp"
 #include "recover.hpp"
 
@@ -162,9 +163,17 @@ struct SegmentRounds {
     for_each(
         "quadriga::delaunay::segments::recover_alone", exec, 1, KOKKOS_LAMBDA(Index) {
           const SegmentRounds self = shared;  // which no store can alias
-          for (Index i = 0; i < self.waiting.size; ++i) {
-            const Index departure = self.survey(self.waiting[i], [](Index) { return true; });
-            if (departure >= 0) self.recover(self.waiting[i], departure);
+          // In samples that grow eightfold, or each of a bundle would cross all that the last has
+          // made.
+          std::uint64_t done = 0;
+          for (int level = bit_width(self.waiting.size) / 3; level >= 0; --level) {
+            const std::uint64_t due = std::uint64_t{1} << (32 - 3 * level);
+            for (Index i = 0; i < self.waiting.size; ++i) {
+              if (turn_of(i) < done || turn_of(i) >= due) continue;
+              const Index departure = self.survey(self.waiting[i], [](Index) { return true; });
+              if (departure >= 0) self.recover(self.waiting[i], departure);
+            }
+            done = due;
           }
         });
   }

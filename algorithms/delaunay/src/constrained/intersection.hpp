@@ -49,11 +49,12 @@ QUADRIGA_INLINE double quotient(exact::DoubleWord dividend, exact::DoubleWord di
 QUADRIGA_COLD Point meeting_point(Chord one, Chord other, double roundoffs) {
   if (other.low < one.low) exchange_values(one, other);
   const Point ends[4] = {one.low, one.high, other.low, other.high};
-  double least = roundoffs * unit_roundoff * max(one.size(), other.size());
+  double least = roundoffs * unit_roundoff;
   int nearest = -1;
   QUADRIGA_NO_UNROLL
   for (int i = 0; i < 4; ++i) {
-    if (const double distance = (i < 2 ? other : one).distance_to(ends[i]); distance < least)
+    const Chord& bent = i < 2 ? other : one;
+    if (const double distance = bent.distance_to(ends[i]) / bent.size(); distance < least)
       least = distance, nearest = i;
   }
   if (nearest >= 0) return ends[nearest];

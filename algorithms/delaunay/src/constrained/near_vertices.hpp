@@ -40,7 +40,7 @@ struct ListNearVertices : BlockedParts {
       edge = long_edge(triangle_of(entry));
       if (edge == none || edge == entry) return;
     }
-    if (is_near(edge, p)) emit(Split{p, name_of(edge), {mesh.segment(edge), no_segment}});
+    if (is_near(edge, p)) emit(Split{p, name_of(edge), 0, 0});
   }
 };
 

@@ -9,10 +9,19 @@
 
 namespace quadriga::detail::delaunay {
 
+/// What is known of a new point, from all the splits at it.
+struct Crossing {
+  std::int64_t segments = INT64_MAX;  ///< The least pair.
+  std::uint64_t size_key = 0;
+
+  /// The greatest of theirs.
+  QUADRIGA_INLINE double size() const { return from_ordered_key(size_key); }
+};
+
 struct PlanarGraph {
   PointSource points;            ///< The input's, and then the new ones, which may repeat others.
   Span<const Subsegment> parts;  ///< Between those points.
-  Span<const std::int64_t> sources;  ///< Of each new point: two segments, the lesser one high.
+  Span<const Crossing> crossings;
 };
 
 /// Memory for a graph that must outlive the scratch of the pass that made it.
@@ -125,13 +134,13 @@ void add_points(const Space& exec, SortedSplits<Space> sorted, Span<Index> point
   const PlanarGraph old = graph;
   const auto old_points = static_cast<Index>(old.points.size());
   const auto points = lasting_array<Point>(exec, storage, name + "points", old_points + added);
-  const auto sources =
-      lasting_array<std::int64_t>(exec, storage, name + "sources", old.sources.size + added);
+  const auto crossings =
+      lasting_array<Crossing>(exec, storage, name + "crossings", old.crossings.size + added);
   for_each(
       "quadriga::delaunay::crossings::copy", exec, max(old_points, added), KOKKOS_LAMBDA(Index i) {
         if (i < old_points) points[i] = old.points[i];
-        if (i < old.sources.size) sources[i] = old.sources[i];
-        if (i < added) sources[old.sources.size + i] = INT64_MAX;
+        if (i < old.crossings.size) crossings[i] = old.crossings[i];
+        if (i < added) crossings[old.crossings.size + i] = Crossing();
       });
   for_each(
       "quadriga::delaunay::crossings::points", exec, sorted.splits.size, KOKKOS_LAMBDA(Index i) {
@@ -139,10 +148,11 @@ void add_points(const Space& exec, SortedSplits<Space> sorted, Span<Index> point
         const Index rank = firsts.count_through(i) - 1;
         if (firsts.has(i)) points[old_points + rank] = {split.at.x + 0.0, split.at.y + 0.0};
         point_of_split[sorted.order.values[i]] = old_points + rank;
-        Atomic<Space>::lower(&sources[old.sources.size + rank],
-                             std::int64_t{split.segments[0]} << 32 | split.segments[1]);
+        Crossing& own = crossings[old.crossings.size + rank];
+        Atomic<Space>::lower(&own.segments, split.segments);
+        Atomic<Space>::raise(&own.size_key, ordered_key(split.size));
       });
-  graph.points = as_source(points), graph.sources = sources;
+  graph.points = as_source(points), graph.crossings = crossings;
 }
 
 /// Replaces `graph` by that of the mesh and its blocked subsegments, after the splits. Its arrays

@@ -61,7 +61,6 @@ class Recovery {
     for (int i = 0; i < 4; ++i) {
       mesh_.at(to[i]) = sides[i];
       mesh_.at(sides[i].twin).twin = to[i];
-      Atomic<Space>::store(&mesh_.edge_from[sides[i].origin], to[i]);
     }
     mesh_.at(half_edge(t, 2)) = {sides[2].origin, half_edge(s, 2)};
     mesh_.at(half_edge(s, 2)) = {sides[0].origin, half_edge(t, 2)};
@@ -137,6 +136,10 @@ class Recovery {
         enqueue(t), enqueue(triangle_of(across));
         break;
       }
+      // Each triangle passes here after its last flip.
+      for (Index edge = half_edge(t, 0);
+           edge < half_edge(t, 3) && (mesh_.flags(t) & Flags::queued) == 0; ++edge)
+        Atomic<Space>::store(&mesh_.edge_from[mesh_.origin(edge)], edge);
     }
   }
 

@@ -81,7 +81,7 @@ struct RegionTable {
   }
 
   /// Joins side 2c + p of each component c, for parity p, to the side across each of its edges.
-  /// Returns whether that is free of contradiction. Blocks.
+  /// Returns whether that is free of contradiction, and leaves something to mesh. Blocks.
   bool alternate(const Space& exec, UnionFind<Space> sides, bool counts_repeats) const {
     const RegionTable self = *this;
     for_each(
@@ -99,17 +99,18 @@ struct RegionTable {
             sides.unite(2 * own, 2 * other + changes),
                 sides.unite(2 * own + 1, 2 * other + !changes);
         });
-    return !find_fault(
-        "quadriga::delaunay::regions::contradict", exec, 1,
-        KOKKOS_LAMBDA(std::int64_t) { return sides.find(0) == sides.find(1); });
+    const FirstFault first_odd = find_fault(
+        "quadriga::delaunay::regions::odd", exec, components.count,
+        KOKKOS_LAMBDA(std::int64_t c) { return sides.find(2 * static_cast<Index>(c) + 1) == 0; });
+    return first_odd && first_odd.index > 0;
   }
 
-  /// Repeats count once if that makes the rings nest. Else they are the borders that polygons
-  /// share.
+  /// Each repeat counts, as where polygons share a border. If that makes no sense, they are slips.
   void leave_out_even(const Space& exec, Workspace<Space>& workspace) const {
     Scratch scratch(exec, workspace);
     const UnionFind<Space> sides{take<Index>(scratch, 2 * components.count)};
-    if (!alternate(exec, sides, false) && !alternate(exec, sides, true))
+    if (components.count == 1) return;
+    if (!alternate(exec, sides, true) && !alternate(exec, sides, false))
       fail(bad_argument,
            "cover: even_odd needs closed rings, but some region is both inside and outside of "
            "them; use Cover::enclosed, with a point in each hole");

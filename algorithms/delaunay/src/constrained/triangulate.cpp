@@ -3,6 +3,7 @@
 #include <cmath>
 #include <quadriga/detail/call.hpp>
 
+#include "close_crossings.hpp"
 #include "extract.hpp"
 #include "insert_segments.hpp"
 #include "near_vertices.hpp"
@@ -82,12 +83,13 @@ void triangulate_constrained(const Space& exec, PointSource points,
   Scratch outer(exec, workspace);
   PlanarGraph graph{points, read_segments(exec, constraints.segments, points.size(), outer), {}};
   bool needs_hull = constraints.cover == Cover::convex_hull;
-  for (int pass = 0;; ++pass) {
+  for (int pass = 0;;) {
     Scratch scratch(exec, workspace);
     const Plan plan = make_plan(graph.points.size(), options.subsets);
     const Triangulation whole =
         run_stages(exec, graph.points, plan, LentArrays::borrow(scratch, plan.points), scratch);
     if (whole.status.triangles == 0) break;
+    if (merge_close_crossings(exec, whole, graph, workspace)) continue;
     const TraceableMesh mesh = make_traceable(exec, whole, scratch);
     const BlockedParts blocked{
         mesh,
@@ -104,7 +106,7 @@ void triangulate_constrained(const Space& exec, PointSource points,
     }
     if (splits.size > 0) {
       apply_splits(exec, blocked, splits, whole.sorted.input_index, graph, result.storage,
-                   "quadriga::delaunay::graph" + std::to_string(pass % 2) + "::", workspace);
+                   "quadriga::delaunay::graph" + std::to_string(pass++ % 2) + "::", workspace);
       continue;
     }
     label_regions(exec, mesh, whole, constraints, workspace);

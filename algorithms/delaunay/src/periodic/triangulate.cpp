@@ -1,12 +1,11 @@
-// The periodic mesh is the open mesh's final triangles and the seam's, sewn together by their
-// edges.
+// The periodic mesh: the points are wrapped, its triangles chosen, and those sewn together.
 #include <quadriga/delaunay/periodic.hpp>
 #include <quadriga/detail/call.hpp>
 #include <quadriga/detail/first_fault.hpp>
 #include <quadriga/detail/sort.hpp>
 
 #include "../rows.hpp"
-#include "seam.hpp"
+#include "choose.hpp"
 
 namespace quadriga::detail::delaunay {
 
@@ -19,9 +18,8 @@ inline void round_axis(char name, double& low, double& high) {
 }
 
 template <class Space>
-Span<const Point> wrap_points(const Space& exec, PointSource points, Wrap wrap,
-                              Scratch<Space>& scratch) {
-  const auto wrapped = take<Point>(scratch, points.size());
+Span<Point> wrap_points(const Space& exec, PointSource points, Wrap wrap, Scratch<Space>& scratch) {
+  const auto wrapped = take<Point>(scratch, points.size() + points.size() / 8);  // and most margins
   const FirstFault bad = find_fault(
       "quadriga::delaunay::periodic::wrap", exec, points.size(), KOKKOS_LAMBDA(std::int64_t i) {
         wrapped[i] = wrap(points[i]);
@@ -36,15 +34,11 @@ Span<const Point> wrap_points(const Space& exec, PointSource points, Wrap wrap,
   fail_on_unsupported(exec, "points", points, bad.index);
 }
 
-/// Writes the rows. An edge whose neighbour is not yet known is listed in `open_edges`.
 template <class Space>
 struct PeriodicRows {
   BitSet slots;
-  Span<const Index> input_index;
   Span<Index> triangles, neighbours;
   Span<std::int8_t> offsets;
-  KeyValues<std::uint64_t> open_edges;
-  Index* open_count;
 
   static constexpr int vertex_bits = 28, key_bits = 2 * vertex_bits + 4;
 
@@ -57,66 +51,57 @@ struct PeriodicRows {
            (offsets[2 * to + 1] - offsets[2 * from + 1] + 1);
   }
 
-  QUADRIGA_INLINE void leave_open(Index corner) const {
-    const Index place = Atomic<Space>::add(open_count, 1);
-    open_edges.keys[place] = edge_key(corner, false), open_edges.values[place] = corner;
-  }
-
-  void write_final(const Space& exec, HalfEdges mesh, Index places) const {
+  /// Copies of a triangle write the same row, each the neighbours that it knows. If there is a
+  /// `seam`, the mesh's originals are those vertices of the mesh that has `input_index`.
+  void write(const Space& exec, MeshWithCopies mesh, Span<const Index> seam,
+             Span<const Index> input_index) const {
     const PeriodicRows self = *this;
-    fill("quadriga::delaunay::periodic::clear", exec, offsets, 0);
+    const HalfEdges edges = mesh.edges;
     for_each(
-        "quadriga::delaunay::extract::triangles", exec, places, KOKKOS_LAMBDA(Index t) {
+        "quadriga::delaunay::extract::triangles", exec, mesh.places, KOKKOS_LAMBDA(Index t) {
           constexpr Index lead = 16;
-          for (int k = 0; k < 3 && t + lead < places; ++k)
-            prefetch(mesh.triangles.data + triangle_of(mesh.twin(half_edge(t + lead, k))));
-          const Index link = mesh.note(t).link;
+          for (int k = 0; k < 3 && t + lead < mesh.places; ++k)
+            prefetch(edges.triangles.data + triangle_of(edges.twin(half_edge(t + lead, k))));
+          const Index link = edges.note(t).link;
           if (link == none) return;
-          const Index first = 3 * self.slots.count_below(triangle_of(link));
+          const std::int64_t first = 3 * self.slots.count_below(triangle_of(link));
           Index edge = half_edge(t, corner_of(link));
+          const Offset middle = mesh.source(edges.origin(edge)).offset;
           QUADRIGA_UNROLL
           for (int k = 0; k < 3; ++k) {
-            self.triangles[first + k] = self.input_index[mesh.origin(edge)];
+            const Image own = mesh.source(edges.origin(edge));
+            Atomic<Space>::store(&self.triangles[first + k],
+                                 seam.size > 0 ? input_index[seam[own.original]] : own.original);
+            if (const Offset offset = own.offset - middle; !(offset == Offset())) {
+              Atomic<Space>::store(&self.offsets[2 * (first + k)],
+                                   static_cast<std::int8_t>(offset.x));
+              Atomic<Space>::store(&self.offsets[2 * (first + k) + 1],
+                                   static_cast<std::int8_t>(offset.y));
+            }
             edge = next(edge);
-            const Index across = mesh.note(triangle_of(mesh.twin(edge))).link;
-            self.neighbours[first + k] =
-                across == none ? -1 : self.slots.count_below(triangle_of(across));
-          }
-          for (Index corner = first; corner < first + 3; ++corner) {
-            if (self.neighbours[corner] < 0) self.leave_open(corner);
+            if (const Index across = edges.note(triangle_of(edges.twin(edge))).link; across != none)
+              Atomic<Space>::store(&self.neighbours[first + k],
+                                   self.slots.count_below(triangle_of(across)));
           }
         });
   }
 
-  void write_seam(const Space& exec, const Triangulation& seam, Copies copies) const {
-    const PeriodicRows self = *this;
-    const HalfEdges mesh = seam.edges;
-    const Span<const Index> point_of = seam.sorted.input_index;
-    for_each(
-        "quadriga::delaunay::periodic::seam_rows", exec, used_places(seam.status),
-        KOKKOS_LAMBDA(Index t) {
-          const Index link = mesh.note(t).link;
-          if (link == none) return;
-          const Index first = 3 * self.slots.count_below(triangle_of(link));
-          Index edge = half_edge(t, corner_of(link));
-          for (std::int64_t corner = first; corner < first + 3; ++corner, edge = next(edge)) {
-            const Index point = point_of[mesh.origin(edge)];
-            self.triangles[corner] = self.input_index[copies.vertex(point)];
-            self.offsets[2 * corner] = static_cast<std::int8_t>(copies.offset(point).x);
-            self.offsets[2 * corner + 1] = static_cast<std::int8_t>(copies.offset(point).y);
-          }
-          for (Index corner = first; corner < first + 3; ++corner) self.leave_open(corner);
-        });
-  }
-
-  /// Returns the number of edges that have no twin. Blocks.
+  /// Finds the neighbours that are not yet known. Returns the number of edges without one. Blocks.
   Index sew(const Space& exec, Workspace<Space>& workspace) const {
     const PeriodicRows self = *this;
-    const Index count = read_back(exec, open_count);
     Scratch scratch(exec, workspace);
-    KeyValues<std::uint64_t> edges{open_edges.keys.subspan(0, count),
-                                   open_edges.values.subspan(0, count)};
-    auto spare = take_key_values<std::uint64_t>(scratch, count);
+    const BitSet open = select(
+        "quadriga::delaunay::periodic::open", exec, neighbours.size,
+        KOKKOS_LAMBDA(Index corner) { return self.neighbours[corner] < 0; }, scratch);
+    const Index count = read_back(exec, open.size());
+    auto edges = take_key_values<std::uint64_t>(scratch, count),
+         spare = take_key_values<std::uint64_t>(scratch, count);
+    for_each_member(
+        "quadriga::delaunay::periodic::keys", exec, open,
+        KOKKOS_LAMBDA(std::int64_t corner, Index i) {
+          edges.values[i] = static_cast<Index>(corner),
+          edges.keys[i] = self.edge_key(edges.values[i], false);
+        });
     sort_pairs(exec, edges, spare, 0, key_bits, workspace);
     return reduce<Total<Index>>(
                "quadriga::delaunay::periodic::sew", exec, count,
@@ -132,6 +117,12 @@ struct PeriodicRows {
   }
 };
 
+/// Among uniform points, hardly one triangle in ten million needs more.
+inline double usual_margin(Point periods, Index points) {
+  const double area = min(periods.x, periods.y) > 0 ? periods.x * periods.y : dot(periods, periods);
+  return 9 * sqrt(area / max(points, 1));
+}
+
 template <class Space>
 void triangulate_periodic(const Space& exec, PointSource points, const PeriodicBox& given,
                           Mesh<Space>& mesh, const TriangulationOptions& options,
@@ -145,42 +136,43 @@ void triangulate_periodic(const Space& exec, PointSource points, const PeriodicB
   const Point periods{given.in_x ? box.max_x - box.min_x : 0,
                       given.in_y ? box.max_y - box.min_y : 0};
   const Wrap wrap({box.min_x, box.min_y}, periods);
-  const Plan plan = make_plan(points.size(), options.subsets);
+  const Index n = make_plan(points.size(), options.subsets).points;
+  const Point corner{box.min_x, box.min_y};
+  const Surround surround(corner, periods, usual_margin(periods, n));
 
   Scratch scratch(exec, workspace);
-  const Span<const Point> wrapped = wrap_points(exec, points, wrap, scratch);
-  const Triangulation open =
-      run_stages(exec, as_source(wrapped), plan, LentArrays::borrow(scratch, plan.points), scratch);
-  const auto is_taken = take<std::uint8_t>(scratch, 2 * open.status.distinct_points);
-  const Copies copies{find_seam(exec, open, wrap, is_taken, scratch), given.in_x ? 3 : 1,
-                      given.in_y ? 3 : 1};
-  const Triangulation seam =
-      triangulate_seam(exec, open.edges.points, copies, periods, is_taken, scratch);
+  const Span<Point> wrapped = wrap_points(exec, points, wrap, scratch);
+  const MeshWithCopies most =
+      triangulate_with_copies(exec, wrapped, n, surround, options.subsets, scratch);
+  const auto is_taken = take<std::uint8_t>(scratch, 2 * most.vertices);
+  const Span<const Index> seam = choose_certain(exec, most, surround, is_taken, scratch);
+  const MeshWithCopies rest = choose_rest(exec, most.edges.points, seam,
+                                          Surround(corner, periods, HUGE_VAL), is_taken, scratch);
   const BitSet slots = select(
       "quadriga::delaunay::extract::rows", exec, is_taken.size,
       KOKKOS_LAMBDA(Index slot) { return is_taken[slot]; }, scratch);
 
-  MeshSizes sizes{plan.points, read_back(exec, slots.size()), plan.points};
+  MeshSizes sizes{n, read_back(exec, slots.size()), n};
   sizes.periodic_triangles = sizes.triangles;
   resize(exec, mesh, sizes);
   mesh.kind = MeshKind::periodic, mesh.periodicity = {box, given.in_x, given.in_y};
-  mesh.distinct_points = open.status.distinct_points;
-  copy("quadriga::delaunay::extract::vertices", exec, as_span(mesh.vertices),
-       reinterpret_cast<const double*>(wrapped.data));
-  copy("quadriga::delaunay::extract::first_occurrence", exec, as_span(mesh.first_occurrence),
-       open.sorted.first_occurrence.data);
-  // A vertex of the seam has two slots, and each of their edges may have a twin in the open mesh.
-  const PeriodicRows<Space> rows{slots,
-                                 open.sorted.input_index,
-                                 as_span(mesh.triangles),
-                                 as_span(mesh.neighbours),
-                                 as_span(mesh.offsets),
-                                 take_key_values<std::uint64_t>(scratch, 12 * copies.members.size),
-                                 take<Index>(scratch, 1).data};
-  fill("quadriga::delaunay::periodic::clear", exec, Span<Index>{rows.open_count, 1}, 0);
-  rows.write_final(exec, open.edges, open.status.triangles > 0 ? used_places(open.status) : 0);
-  rows.write_seam(exec, seam, copies);
-  mesh.boundary_edges = rows.sew(exec, workspace);
+  const Span<double> vertices = as_span(mesh.vertices);
+  const Span<Index> first_occurrence = as_span(mesh.first_occurrence);
+  mesh.distinct_points = reduce<Total<Index>>(
+                             "quadriga::delaunay::extract::vertices", exec, n,
+                             KOKKOS_LAMBDA(Index i, Total<Index> & distinct) {
+                               vertices[2 * i] = wrapped[i].x, vertices[2 * i + 1] = wrapped[i].y;
+                               distinct.sum +=
+                                   (first_occurrence[i] = most.first_occurrence[i]) == i;
+                             })
+                             .sum;
+  const PeriodicRows<Space> rows{slots, as_span(mesh.triangles), as_span(mesh.neighbours),
+                                 as_span(mesh.offsets)};
+  fill("quadriga::delaunay::extract::clear", exec, rows.neighbours, -1);
+  fill("quadriga::delaunay::extract::clear", exec, rows.offsets, 0);
+  rows.write(exec, most, {}, {});
+  rows.write(exec, rest, seam, most.input_index);
+  mesh.boundary_edges = seam.size > 0 ? rows.sew(exec, workspace) : 0;
   if (options.canonical_order) sort_rows(exec, mesh, workspace);
 }
 

@@ -38,11 +38,6 @@ class PeriodicAxis {
     return value + (value < low_ ? period_ : value >= low_ + period_ ? -period_ : 0);
   }
 
-  /// To the nearer side.
-  QUADRIGA_INLINE double distance_from_sides(double value) const {
-    return period_ == 0 ? HUGE_VAL : min(value - low_, low_ + period_ - value);
-  }
-
  private:
   static double spacing_for(double low, double high) {
     const double reach = max(fabs(low), fabs(high)) + 2 * (high - low);

@@ -30,20 +30,33 @@ QUADRIGA_INLINE std::uint32_t low_size_class(Span<const Job> jobs) {
   return least[kept - 1];
 }
 
+/// The greatest size class that is due.
+struct Threshold {
+  std::uint32_t size_class = 0, lowest = UINT32_MAX, age = 0;
+
+  /// It cannot stay low for long, or a front of small triangles would cross the whole domain, one
+  /// layer in a generation.
+  QUADRIGA_INLINE void follow(std::uint32_t low_class) {
+    if (size_class = low_class; low_class == 0) return;  // subsegments first
+    if (low_class < lowest) lowest = low_class, age = 0;
+    constexpr std::uint32_t generations_per_class = 8;
+    size_class = max(low_class, lowest + age++ / generations_per_class);
+  }
+};
+
 template <class Space>
 class Agenda {
  public:
-  /// Turns go by size, and within a size by lot, so that jobs which follow each other are seldom
-  /// neighbours.
-  static constexpr int size_bits = 5, lot_bits = 6;
+  /// Turns go by size and then by lot, so that jobs which follow each other are seldom neighbours.
+  static constexpr int size_bits = 4, lot_bits = 9;
 
   Agenda(const Space& exec, Scratch<Space>& scratch, Span<Job> first_jobs)
       : exec_(exec),
         scratch_(scratch),
         jobs_(first_jobs),
         count_(static_cast<Index>(first_jobs.size)),
-        threshold_(take<std::uint32_t>(scratch, 1)) {
-    fill("quadriga::delaunay::refine::reset", exec, threshold_, 0);
+        threshold_(take<Threshold>(scratch, 1)) {
+    fill("quadriga::delaunay::refine::reset", exec, threshold_, Threshold());
   }
 
   bool is_empty() const { return count_ == 0; }
@@ -64,14 +77,14 @@ class Agenda {
     const Outcomes outcomes = generation.outcomes = {part(4, count), part(5, count + 1),
                                                      part(6, count), part(7, count + 1)};
     const Span<Job> jobs = jobs_, due = due_jobs_.subspan(0, count);
-    const Span<const std::uint32_t> threshold = threshold_;
+    const Span<const Threshold> threshold = threshold_;
     for_each_member(
         "quadriga::delaunay::refine::deal", exec_, chosen_.part(0, 2),
         KOKKOS_LAMBDA(std::int64_t i, Index j) {
           constexpr std::uint32_t most = (1 << size_bits) - 1;
           due[j] = jobs[i];
-          order.keys[j] = (most - min(threshold[0] - jobs[i].size_class, most)) << lot_bits |
-                          turn_of(j) >> (32 - lot_bits);
+          const std::uint32_t size = most - min(threshold[0].size_class - jobs[i].size_class, most);
+          order.keys[j] = size << lot_bits | turn_of(j) >> (32 - lot_bits);
           order.values[j] = j;
           outcomes.offspring[j] = outcomes.rank[j] = 0;
         });
@@ -111,10 +124,10 @@ class Agenda {
   /// number of the first. Blocks.
   Index choose(const Planner& planner) {
     const Span<const Job> jobs = jobs_.subspan(0, count_);
-    const Span<std::uint32_t> threshold = threshold_;
+    const Span<Threshold> threshold = threshold_;
     for_each(
         "quadriga::delaunay::refine::threshold", exec_, 1,
-        KOKKOS_LAMBDA(Index) { threshold[0] = max(threshold[0], low_size_class(jobs)); });
+        KOKKOS_LAMBDA(Index) { threshold[0].follow(low_size_class(jobs)); });
     const std::int64_t words = 2 * (count_ / BitSet::word_bits + 1);
     grow(exec_, words_, words, 0, scratch_);
     grow(exec_, word_counts_, words + 1, 0, scratch_);
@@ -123,7 +136,8 @@ class Agenda {
     mark<2>(
         "quadriga::delaunay::refine::choose", exec_, chosen_, count_, KOKKOS_LAMBDA(Index i) {
           prefetch(&mesh.triangles[jobs[min<std::int64_t>(i + 32, jobs.size - 1)].triangle()]);
-          return unsigned{!jobs[i].has_lapsed(mesh)} << (jobs[i].size_class > threshold[0]);
+          return unsigned{!jobs[i].has_lapsed(mesh)}
+                 << (jobs[i].size_class > threshold[0].size_class);
         });
     exclusive_scan(exec_, chosen_.before_word, scratch_.workspace());
     const Index due = read_back(exec_, chosen_.part(0, 2).size());
@@ -136,7 +150,7 @@ class Agenda {
   Scratch<Space>& scratch_;
   Span<Job> jobs_, spare_jobs_, due_jobs_;
   Index count_, waiting_ = 0;
-  Span<std::uint32_t> threshold_;  ///< The greatest size class that is due. It only rises.
+  Span<Threshold> threshold_;
   BitSet chosen_;
   Span<std::uint32_t> words_;
   Span<Index> word_counts_, by_job_;

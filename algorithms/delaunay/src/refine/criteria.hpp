@@ -97,14 +97,17 @@ class Criteria {
     return squared_chord < squared_chord_ * squared_radius;
   }
 
-  /// The squared length of a bad triangle's shortest edge; 0 for a good one.
+  /// 0 for a good triangle. Else the squared length of its shortest edge, or of those that the
+  /// bound on its area calls for.
   QUADRIGA_INLINE double rate(const Face& face, Index region) const {
     const Point u = face.b - face.a, v = face.c - face.a, w = face.c - face.b;
     const double uu = dot(u, u), vv = dot(v, v), ww = dot(w, w);
     const double lesser = min(uu, vv), greater = max(uu, vv);
     const bool is_bad =
         is_too_sharp(cross(u, v), greater, max(lesser, ww)) || is_too_large(face, region);
-    return is_bad ? min(lesser, ww) : 0;
+    if (!is_bad) return 0;
+    const double size = min(min(lesser, ww), max_area(region));
+    return field_.nodes.extent[0] > 0 ? min(size, field_.at(centroid(face))) : size;
   }
 
   /// Ungor's off-centre of a face whose first corner is its sharpest: the circumcentre, but no

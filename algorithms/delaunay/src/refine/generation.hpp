@@ -18,6 +18,7 @@ struct Progress {
   Index earliest = 0;  ///< The first turn that is not over.
   /// A job gives up claiming a very large cavity that it has lost. No later one may then win.
   Index barrier = INT32_MAX;
+  std::int64_t wasted = 0;  ///< The triangles of the large cavities that were lost.
 };
 
 /// By job, in the order of `jobs`.
@@ -148,6 +149,7 @@ struct Generation {
     const Index last_turn = min(progress->barrier, window.horizon);
     std::uint64_t winning = 0, losing = 0;
     Index vertices = 0, room = 0, earliest = INT32_MAX;
+    std::int64_t wasted = 0;
     for (int i = 0; i < bids.size; ++i) {
       const Bid& bid = bids[i];
       if (bid.proposal.action == Proposal::lapsed) continue;
@@ -156,8 +158,10 @@ struct Generation {
         vertices += bid.proposal.action == Proposal::insert, room += bid.proposal.most_jobs();
       } else {
         losing |= std::uint64_t{1} << i, earliest = min(earliest, bid.turn);
+        if (bid.proposal.cavity > large_cavity) wasted += bid.proposal.cavity;
       }
     }
+    if (wasted > 0) Atomic<Space>::add(&progress->wasted, wasted);
     if (losing != 0) {
       Atomic<Space>::lower(&progress->earliest, earliest);
       for (Index place = Atomic<Space>::add(&progress->losers, popcount(losing)); losing != 0;
@@ -182,7 +186,8 @@ struct Generation {
         "quadriga::delaunay::refine::bid", exec, divide_up(window.size, run),
         KOKKOS_LAMBDA(Index part) {
           if (part == 0)
-            self.progress->losers = 0, self.progress->earliest = window.turn(window.size);
+            self.progress->wasted = self.progress->losers = 0,
+            self.progress->earliest = window.turn(window.size);
           for (Index i = part * run; i < min((part + 1) * run, window.size); ++i) {
             if (i >= window.losers.size) self.expect(window.turn(i));
             bids[i] = self.make_bid(window, window.turn(i));

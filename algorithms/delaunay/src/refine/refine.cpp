@@ -20,6 +20,9 @@ struct Refinement {
   ClaimCounter claims = {};
   Span<Index> losers = {};
   Span<Bid> bids = {};
+  /// The turns that may bid in a round. They are few while large cavities collide, as beside a
+  /// finely drawn curve.
+  std::int64_t reach = 1024;
 
   Span<Triangle> used_triangles() const {
     return generation.refiner.mesh.triangles.subspan(0, Refiner::first_place(progress.vertices));
@@ -50,7 +53,8 @@ struct Refinement {
 
   void read_progress() {
     progress = read_back(exec, generation.progress);
-    if (progress.vertices > most_vertices) fail_on_vertices(quality, "the bounds");
+    if (progress.vertices > most_vertices)
+      fail_on_vertices(quality, "the bounds, or segments that nearly overlap,");
   }
 
   void run_alone(Index count) {
@@ -65,14 +69,26 @@ struct Refinement {
     }
   }
 
+  /// After a round of the turns [begin, end), whose winners had about `useful` triangles.
+  void adapt_reach(Index begin, Index end, std::int64_t useful) {
+    if (progress.barrier < end) {
+      reach = 2 * (progress.barrier - begin);
+      progress.barrier = INT32_MAX;
+      set_progress();
+    } else if (progress.wasted > 2 * useful + Shape::idle_steps) {
+      reach = (end - begin) / 2 + 1;
+    } else if (progress.wasted <= useful + Shape::idle_steps / 2) {
+      reach = max<std::int64_t>(reach, 2 * (end - begin));
+    }
+  }
+
   void run_in_rounds(Index count) {
     const Index most = min(Shape::refinement_window(count, resident_threads(exec)), count);
     grow(exec, bids, most, 0, scratch);
     grow(exec, losers, most, 0, scratch);
-    // The turns that may bid. They are few while huge cavities collide, as on a circle.
-    Index reach = count;
     for (Index next_turn = 0; progress.earliest < count;) {
-      const Index earliest = progress.earliest, horizon = earliest + min(reach, count - earliest);
+      const Index earliest = progress.earliest,
+                  horizon = static_cast<Index>(min<std::int64_t>(earliest + reach, count));
       const Index fresh = clamp(horizon - next_turn, 0, most - progress.losers);
       const Index size = progress.losers + fresh, span = next_turn + fresh - earliest;
       const auto triangles = static_cast<Index>(used_triangles().size);
@@ -80,13 +96,12 @@ struct Refinement {
       generation.run_round(exec,
                            {losers.subspan(0, progress.losers), next_turn, size, horizon,
                             claims.open_round(exec, used_triangles(), span) + span, earliest,
-                            256 + 4 * (triangles / min(reach, size))},
+                            256 + 4 * (triangles / min(horizon - earliest, size))},
                            bids, losers);
       next_turn += fresh;
+      const Index old_offspring = progress.offspring;
       read_progress();
-      reach = std::min<std::int64_t>(
-          2 * std::int64_t{progress.barrier < count ? progress.barrier - earliest : reach}, count);
-      if (progress.barrier < count) progress.barrier = INT32_MAX, set_progress();
+      adapt_reach(earliest, min(horizon, next_turn), progress.offspring - old_offspring);
     }
   }
 

@@ -14,12 +14,12 @@ namespace quadriga::io {
 
 /// A point for each row of a file, finite or not. One that a LAS file withholds is NaN.
 struct PointCloud {
-  std::array<double, 3> origin = {};  ///< Not zero only if floats alone would lose precision.
-  std::vector<float> points;          ///< (n, 3), relative to the origin.
-  std::vector<float> intensity;       ///< (n), or empty.
-  std::vector<std::uint8_t> colour;   ///< (n, 3), or empty.
-  std::vector<double> times;          ///< (n), as the file has them; or empty.
-  std::vector<double> positions;      ///< (n, 3), as the file has them; or empty.
+  std::array<double, 3> origin = {};   ///< Not zero only if floats alone would lose precision.
+  std::vector<float> points;           ///< (n, 3), relative to the origin.
+  std::vector<float> intensity;        ///< (n), or empty.
+  std::vector<std::uint8_t> colour;    ///< (n, 3), or empty.
+  std::vector<double> times;           ///< (n), as the file has them; or empty.
+  std::vector<double> positions = {};  ///< (n, 3), as the file has them; or empty.
 
   std::size_t size() const { return points.size() / 3; }
 };

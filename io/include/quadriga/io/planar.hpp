@@ -36,8 +36,9 @@ void write_ascii_grid(const std::string& path, const Array<double>& heights, dou
                       double south, double pixel_size);
 
 /// Writes (t, 3) `triangles` of (n, 2) or (n, 3) `points` as npy, csv, ply, obj, vtk or png, by the
-/// extension.
+/// extension. VTK also takes a region for each triangle.
 void write_mesh(const std::string& path, const Array<double>& points,
-                const Array<std::int32_t>& triangles);
+                const Array<std::int32_t>& triangles,
+                const std::vector<std::int32_t>& regions = {});
 
 }  // namespace quadriga::io
