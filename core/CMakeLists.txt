@@ -1,5 +1,5 @@
 configure_file(version.hpp.in include/quadriga/version.hpp @ONLY)
-quadriga_add_library(core src/call.cpp src/default_arithmetic.cpp src/overlap.cpp
+quadriga_add_library(core src/call.cpp src/default_arithmetic.cpp src/interrupt.cpp src/overlap.cpp
   src/scan.cpp src/scratch.cpp src/sort.cpp src/version.cpp)
 target_link_libraries(quadriga_core PUBLIC quadriga::backends)
 

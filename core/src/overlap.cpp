@@ -1,7 +1,8 @@
-// Count a's elements up from its first, and b's down from its last. They meet if the steps that
+// Count a's elements up from its lowest, and b's down from its highest. They meet if the steps that
 // both take add up to the distance between those two, give or take an element.
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <numeric>
 #include <quadriga/detail/array_ref.hpp>
 #include <quadriga/error.hpp>
@@ -41,9 +42,11 @@ bool overlap(const AnyArray& a, const AnyArray& b) {
                                             reinterpret_cast<std::uintptr_t>(a.data));
   for (int k = 0; k < rank; ++k) {
     if (a.extent[k] == 0 || b.extent[k] == 0) return false;
-    distance += b.stride[k] * b.type.bytes * (b.extent[k] - 1);
+    // Along an axis that runs backwards, as NumPy's may, the first element is the highest.
+    distance += std::max<std::int64_t>(b.stride[k], 0) * b.type.bytes * (b.extent[k] - 1) -
+                std::min<std::int64_t>(a.stride[k], 0) * a.type.bytes * (a.extent[k] - 1);
     for (const AnyArray* array : {&a, &b}) {
-      const std::int64_t stride = array->stride[k] * array->type.bytes;
+      const std::int64_t stride = std::abs(array->stride[k]) * array->type.bytes;
       if (array->extent[k] == 1 || stride == 0) continue;
       // Equal strides share an axis, which spares the search a loop over one of them.
       Axis& axis = *std::find_if(axes.begin(), axes.end(), [&](const Axis& known) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <quadriga/backends/math.hpp>
 #include <quadriga/backends/memory.hpp>
+#include <quadriga/detail/interrupt.hpp>
 #include <quadriga/detail/scratch.hpp>
 
 namespace quadriga::detail {
@@ -36,6 +37,7 @@ Scratch<Space>::~Scratch() {
 
 template <class Space>
 void* Scratch<Space>::take_bytes(std::size_t bytes) {
+  allow_interrupt();  // every stage borrows, and is ready for that to throw
   bytes = round_up(bytes);
   auto& blocks = workspace_.blocks_;
   auto cursor = workspace_.cursor_;  // committed last, so that a failed allocation changes nothing

@@ -12,7 +12,7 @@ TEST_CASE("two arrays overlap exactly if they have a byte in common") {
   const auto draw = [&](auto* start) {
     const auto upto = [&](int most) { return static_cast<std::int64_t>(random() % (most + 1)); };
     using T = std::remove_pointer_t<decltype(start)>;
-    const Strided<T, 2> array{start + upto(12), {upto(5), upto(4)}, {upto(9), upto(3)}};
+    const Strided<T, 2> array{start + upto(12), {upto(5), upto(4)}, {upto(12) - 3, upto(4) - 1}};
     std::set<const char*> bytes;
     for (int i = 0; i < array.extent[0] * array.extent[1] * static_cast<int>(sizeof(T)); ++i) {
       const int element = i / sizeof(T);
@@ -23,8 +23,8 @@ TEST_CASE("two arrays overlap exactly if they have a byte in common") {
   };
   int wrong = 0, overlapping = 0;
   for (int trial = 0; trial < 5000; ++trial) {
-    auto [a, bytes] = draw(reinterpret_cast<double*>(memory));
-    auto [b, others] = draw(reinterpret_cast<float*>(memory));
+    auto [a, bytes] = draw(reinterpret_cast<double*>(memory + 512));
+    auto [b, others] = draw(reinterpret_cast<float*>(memory + 512));
     bytes.merge(others);  // leaves the common ones behind
     wrong += overlap(a, b) == others.empty() || overlap(b, a) == others.empty();
     overlapping += !others.empty();

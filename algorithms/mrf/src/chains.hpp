@@ -4,6 +4,8 @@
 #include <quadriga/detail/call.hpp>
 #include <quadriga/detail/philox.hpp>
 
+#include <quadriga/detail/interrupt.hpp>
+
 #include "kept_views.hpp"
 #include "records.hpp"
 
@@ -123,6 +125,7 @@ class ChainRun {
     };
     if (start_ != Start::resume) record(0);
     while (result_.sweeps < options_.sweeps) {
+      allow_interrupt();
       step(result_.sweeps);
       record(result_.sweeps + 1);
       const bool reports = options_.progress && result_.sweeps % options_.progress_interval == 0;

@@ -8,6 +8,7 @@
 #include <array>
 #include <chrono>
 #include <quadriga/detail/call.hpp>
+#include <quadriga/detail/interrupt.hpp>
 
 #include "gaps.hpp"
 #include "kept_views.hpp"
@@ -98,6 +99,7 @@ class Minimizer {
   }
 
   void report() {
+    allow_interrupt();
     const Progress progress{result_.sweeps, result_.energy[0], result_.lower_bound[0]};
     if (options_.progress && !is_cancelled_) is_cancelled_ = !options_.progress(progress);
   }

@@ -44,7 +44,7 @@ void cluster_dense(const Space& exec, const PixelArrays& input, Result& result,
                RenumberRuns{kept, runs.labels});
     }
   }
-  paint_labels<Space>(exec, runs, runs.labels, image);
+  paint_labels<Space>(exec, runs, runs.labels, image, input.first_label);
   if (!rules.is_weighed()) {
     output.resize(exec, 0);
     result.count = read_back(exec, runs.roots.size());

@@ -22,9 +22,8 @@ struct WordOfLabels {
                            min(word_pixels, runs.width - column));
   }
 
-  QUADRIGA_INLINE void paint(int k) const {
-    pixels[k] =
-        bits.lit >> k & 1 ? last_label[popcount(bits.starts & bits_through(k))] : no_cluster;
+  QUADRIGA_INLINE Index label(int k) const {
+    return bits.lit >> k & 1 ? last_label[popcount(bits.starts & bits_through(k))] : no_cluster;
   }
 };
 
@@ -32,12 +31,13 @@ struct PaintWords {
   Runs runs;
   Span<const Index> labels;
   Span<Index> image;
+  Index first_label;
 
   void operator()(Index item) const {
     const WordOfLabels word(runs, labels, image, item);
     Index* const pixels = word.pixels.data;
     if (word.pixels.size == word_pixels && word.bits.starts == 0 && word.bits.lit + 1 <= 1) {
-      const Index label = word.bits.lit == 0 ? no_cluster : *word.last_label;
+      const Index label = first_label + (word.bits.lit == 0 ? no_cluster : *word.last_label);
       for (int k = 0; k < word_pixels; ++k) pixels[k] = label;
       return;
     }
@@ -47,7 +47,10 @@ struct PaintWords {
                    static_cast<unsigned>(word.bits.starts >> (k + 1)),
                    static_cast<unsigned>(word.bits.lit >> k), pixels + k);
     }
-    for (; k < word.pixels.size; ++k) word.paint(k);
+    for (; k < word.pixels.size; ++k) pixels[k] = word.label(k);
+    if (const Index shift = first_label; shift != 0) {
+      for (k = 0; k < word.pixels.size; ++k) pixels[k] += shift;
+    }
   }
 };
 
@@ -56,13 +59,14 @@ struct PaintLanes {
   Runs runs;
   Span<const Index> labels;
   Span<Index> image;
+  Index first_label;
 
   QUADRIGA_INLINE void operator()(std::int64_t thread) const {
     const WordOfLabels word(runs, labels, image, static_cast<Index>(thread / Lanes));
     QUADRIGA_UNROLL
     for (int first = 0; first < word_pixels; first += Lanes) {
       const int k = first + static_cast<int>(thread % Lanes);
-      if (k < word.pixels.size) word.paint(k);
+      if (k < word.pixels.size) word.pixels[k] = first_label + word.label(k);
     }
   }
 };
@@ -70,13 +74,14 @@ struct PaintLanes {
 }  // namespace
 
 template <class Space>
-void paint_labels(const Space& exec, const Runs& runs, Span<const Index> labels,
-                  Span<Index> image) {
+void paint_labels(const Space& exec, const Runs& runs, Span<const Index> labels, Span<Index> image,
+                  Index first_label) {
   if constexpr (constexpr int lanes = ShapeOf<Space>::word_lanes; lanes > 1) {
     for_each<std::int64_t>("quadriga::clustering::paint", exec, runs.words.size * lanes,
-                           PaintLanes<lanes>{runs, labels, image});
+                           PaintLanes<lanes>{runs, labels, image, first_label});
   } else {
-    for_each("quadriga::clustering::paint", exec, runs.words.size, PaintWords{runs, labels, image});
+    for_each("quadriga::clustering::paint", exec, runs.words.size,
+             PaintWords{runs, labels, image, first_label});
   }
 }
 

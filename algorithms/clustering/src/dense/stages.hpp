@@ -90,6 +90,7 @@ BitSet measure_runs(const Space& exec, const LabelledRuns& runs, const DenseRule
 constexpr int label_padding = 8;
 
 template <class Space>
-void paint_labels(const Space& exec, const Runs& runs, Span<const Index> labels, Span<Index> image);
+void paint_labels(const Space& exec, const Runs& runs, Span<const Index> labels, Span<Index> image,
+                  Index first_label = 0);
 
 }  // namespace quadriga::detail::clustering

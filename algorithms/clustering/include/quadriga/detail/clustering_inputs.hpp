@@ -20,6 +20,7 @@ struct MapArrays {
 struct PixelArrays {
   ArrayRef<3> pixels;
   MapArrays maps = {};
+  Index first_label = 0;  ///< Dark pixels get one less. SciPy and Fortran count from 1.
 };
 
 /// Arrays that the caller did not give have no data.
