@@ -1,3 +1,7 @@
+if(SKBUILD)
+  include(${CMAKE_CURRENT_LIST_DIR}/kokkos-for-pip.cmake)
+endif()
+
 # A parent project may have brought its own Kokkos and Kokkos Kernels.
 if(NOT TARGET Kokkos::kokkos)
   find_package(Kokkos QUIET GLOBAL)

@@ -9,6 +9,9 @@ cmake_dependent_option(QUADRIGA_BUILD_TESTS "Build the tests and examples"
 cmake_dependent_option(QUADRIGA_BUILD_BENCHMARKS "Build the benchmarks"
   ${PROJECT_IS_TOP_LEVEL} QUADRIGA_BUILD_TOOLS OFF)
 option(QUADRIGA_ENABLE_MPI "Build quadriga::mpi if MPI is found" ${PROJECT_IS_TOP_LEVEL})
+option(QUADRIGA_BUILD_C "Build quadriga::c" OFF)
+option(QUADRIGA_BUILD_FORTRAN "Build quadriga::fortran, and quadriga::c under it" OFF)
+option(QUADRIGA_BUILD_PYTHON "Build the Python package; needs nanobind" OFF)
 option(QUADRIGA_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
 option(QUADRIGA_ENABLE_OVERRIDES "Use CUB, and the CUDA and x86 intrinsics" ON)
 set(QUADRIGA_GPU_SHAPED "" CACHE STRING

@@ -1,0 +1,4 @@
+add_executable(quadriga_bench_calls calls.cpp)
+quadriga_set_checks(quadriga_bench_calls)
+target_compile_options(quadriga_bench_calls PRIVATE -O1)
+target_link_libraries(quadriga_bench_calls PRIVATE quadriga::quadriga)

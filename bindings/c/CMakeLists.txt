@@ -1,0 +1,7 @@
+add_library(quadriga_c src/calls.cpp src/clustering.cpp src/delaunay.cpp src/depth.cpp src/mrf.cpp)
+quadriga_set_library_properties(quadriga_c)
+target_link_libraries(quadriga_c PRIVATE quadriga_bindings)
+if(QUADRIGA_INSTALL)
+  install(TARGETS quadriga_bindings EXPORT quadriga-base)
+  quadriga_install_pkg_config(quadriga_c quadriga "")
+endif()

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.24)
+project(tour C)
+find_package(quadriga REQUIRED COMPONENTS c)
+add_executable(tour tour.c)
+target_link_libraries(tour PRIVATE quadriga::c)

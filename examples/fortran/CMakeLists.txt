@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.24)
+project(tour Fortran)
+find_package(quadriga REQUIRED COMPONENTS fortran)
+add_executable(tour tour.f90)
+target_link_libraries(tour PRIVATE quadriga::fortran)
