@@ -48,7 +48,8 @@ def test_lists_of_integers_duplicates_and_lines():
     assert_array_equal(mesh.triangles, [(0, 1, 2)])
     assert_array_equal(mesh.first_occurrence, [0, 1, 2, 1])
     assert quadriga.triangulate([(0, 0), (1, 1), (2, 2)]).triangles.shape == (0, 3)
-    assert quadriga.triangulate(np.empty((0, 2))).distinct_points == 0
+    assert quadriga.triangulate([]).distinct_points == 0
+    assert len(quadriga.triangulate(INNER, segments=[], holes=[]).triangles) == 2
 
 
 def test_validation(points):

@@ -61,6 +61,8 @@ BAD_TYPES = {
     "camera_from_world": lambda: quadriga.render_depth(POINTS, CAMERA, "pose"),
     "progress: expected a function": lambda: mrf.minimize(model(), progress=1),
     "resume: expected a Samples": lambda: mrf.sample(model(), resume=mrf.minimize(model())),
+    "expected a Clusters": lambda: quadriga.list_members(quadriga.enqueue_clusters([1], [1])),
+    "expected a Pairwise or a table": lambda: mrf.GridModel(UNARY, None),
     "cannot be pickled": lambda: pickle.dumps(image()),
 }
 

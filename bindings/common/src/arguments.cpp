@@ -134,7 +134,7 @@ void pack_into(Context& context, const Array& from, const Array& to) {
 }
 
 Array converted(Context& context, const char* name, const Array& array, Type type, int base) {
-  if (!is_real(type) && (is_real(array.type) || array.type == Type::boolean))
+  if (array.size() > 0 && !is_real(type) && (is_real(array.type) || array.type == Type::boolean))
     throw TypeError(std::string(name) + ": expected integers, found " + name_of(array.type));
   const Array result = temporary(context, array, type);
   Convert convert{describe<Array::max_rank>(array), describe<Array::max_rank>(result), base, 0, 0};
@@ -158,6 +158,8 @@ Array converted(Context& context, const char* name, const Array& array, Type typ
 
 Array checked(Context& context, const char* name, const Array& array, Ranks ranks) {
   if (!array) throw TypeError(std::string(name) + ": the array is missing");
+  if (array.rank == 1 && array.extent[0] == 0 && ranks.least == 2)  // an empty list of pairs
+    return {array.data, array.type, array.memory, 2, {0, 2}, {2, 1}};
   if (array.rank < ranks.least || array.rank > ranks.most) {
     fail(detail::bad_shape, name, ": expected ", ranks.least,
          ranks.most == ranks.least ? "" : " to " + std::to_string(ranks.most),
@@ -181,15 +183,15 @@ Array checked(Context& context, const char* name, const Array& array, Ranks rank
 
 Array typed(Context& context, const char* name, const Array& array, Ranks ranks,
             std::initializer_list<Type> types) {
-  checked(context, name, array, ranks);
-  if (std::find(types.begin(), types.end(), array.type) != types.end()) return array;
-  return converted(context, name, array, *std::rbegin(types), 0);
+  const Array given = checked(context, name, array, ranks);
+  if (std::find(types.begin(), types.end(), given.type) != types.end()) return given;
+  return converted(context, name, given, *std::rbegin(types), 0);
 }
 
 Array indices(Context& context, const char* name, const Array& array, Ranks ranks) {
-  checked(context, name, array, ranks);
-  if (array.type == Type::int32 && context.index_base() == 0) return array;
-  return converted(context, name, array, Type::int32, context.index_base());
+  const Array given = checked(context, name, array, ranks);
+  if (given.type == Type::int32 && context.index_base() == 0) return given;
+  return converted(context, name, given, Type::int32, context.index_base());
 }
 
 Array packed(Context& context, const Array& array) {

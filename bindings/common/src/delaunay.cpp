@@ -223,12 +223,13 @@ Handle mesh_matrix(Context& context, const MeshOfPoints& mesh, bool is_laplacian
     matrix.storage.fit(exec, matrix.starts, "quadriga::bindings::starts", source.point_count() + 1);
     matrix.storage.fit(exec, matrix.columns, "quadriga::bindings::columns", entries);
     matrix.storage.fit(exec, matrix.values, "quadriga::bindings::values", entries);
-    compiled::fill_matrix(exec, source, kind, detail::as_span(matrix.starts),
-                          detail::as_span(matrix.columns), detail::as_span(matrix.values),
-                          workspace);
+    const std::pair<Index, Index> used(
+        0, compiled::fill_matrix(exec, source, kind, detail::as_span(matrix.starts),
+                                 detail::as_span(matrix.columns), detail::as_span(matrix.values),
+                                 workspace));
     members.array("indptr", matrix.starts);
-    members.array("indices", matrix.columns);
-    members.array("data", matrix.values);
+    members.array("indices", Kokkos::subview(matrix.columns, used));
+    members.array("data", Kokkos::subview(matrix.values, used));
   });
 }
 

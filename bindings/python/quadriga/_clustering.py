@@ -67,15 +67,25 @@ class Measurements(Result):
     charge = Member[Array]("The sum of the values.")
 
 
-class Clusters(Result):
+class _Measured(Result):
+    @cached_property
+    def measurements(self) -> Measurements:
+        return Measurements(self._place, self._held)
+
+
+class EnqueuedClusters(_Measured):
+    """The measurements have a row for each cell, of which only the first `count[0]` are written."""
+
+    labels = Member[Array]("For each cell its cluster, or -1.")
+    count = Member[Array]("One element. If it is -1 the cells were unsorted or bad: nothing holds.")
+    time_offsets = Member[Array]("With weighted_time: each mean time, after the earliest.")
+
+
+class Clusters(_Measured):
     """Clusters are numbered from 0 by their first cell or pixel."""
 
     labels = Member[Array]("For each cell or pixel its cluster, or -1.")
     count = Member[int]("The number of clusters.")
-
-    @cached_property
-    def measurements(self) -> Measurements:
-        return Measurements(self._place, self._held)
 
 
 class CellClusters(Clusters):
@@ -183,16 +193,12 @@ def enqueue_clusters(
     time: Array = None,
     detector: Detector | None = None,
     **options: Unpack[ClusterOptions],
-) -> CellClusters:
-    """As `find_clusters` for sorted cells of 32 bits, but does not wait for the GPU.
-
-    The result's `count` is an array of one element: -1 if the cells were unsorted or bad. The
-    measurements have a row for each cell, of which that many are written.
-    """
+) -> EnqueuedClusters:
+    """As `find_clusters` for sorted cells of 32 bits, but does not wait for the GPU."""
     place = place_of(channel0)
     cells = module, channel0, channel1, None, value, time
     held = _native.enqueue_clusters(place, cells, tables_on(place, detector), options)
-    return CellClusters(place, held)
+    return EnqueuedClusters(place, held)
 
 
 def find_components(indptr: Array, indices: Array) -> Components:

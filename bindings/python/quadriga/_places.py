@@ -51,8 +51,8 @@ class Place:
         return array
 
     def adopt(self, lent: Any) -> Array:
-        """From the GPU's memory."""
-        raise NotImplementedError
+        """From what has __dlpack__."""
+        return np.from_dlpack(lent)
 
     def read(self, held: _native.Held, name: str) -> Any:
         value = held.member(name)
@@ -117,8 +117,9 @@ class JaxPlace(Place):
 
     def adopt(self, lent: Any) -> Array:
         jax = sys.modules["jax"]
+        # A copy, since JAX may let go of an array while kernels that read it are still queued.
         with jax.enable_x64(True):
-            return jax.dlpack.from_dlpack(lent)
+            return jax.numpy.copy(jax.dlpack.from_dlpack(lent)).block_until_ready()
 
     def read(self, held: _native.Held, name: str) -> Any:
         if held.has_gaps(name):

@@ -3,6 +3,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <quadriga/detail/interrupt.hpp>
 #include <quadriga/version.hpp>
 #include <tuple>
 
@@ -79,11 +80,14 @@ std::tuple<Values...> read_all(Reader& reader, const std::vector<std::string>& n
   return values;
 }
 
+/// A call that changes an object of the caller's would leave it half changed if it were stopped.
+enum class Stopping { at_any_stage, never };
+
 /// A function that runs on a place. `names` are its arguments', for messages.
 template <class Result, class... Arguments>
 void expose(nb::module_& native, const char* name, Result (*function)(Context&, Arguments...),
-            const char* names) {
-  native.def(name, [function, words = words_of(names)](nb::handle place, const nb::args& given) {
+            const char* names, Stopping stopping = Stopping::at_any_stage) {
+  native.def(name, [=, words = words_of(names)](nb::handle place, const nb::args& given) {
     const Visit visit;
     const nb::object own_queue = place.attr("queue");
     Queue& queue = nb::cast<Queue&>(own_queue);
@@ -93,6 +97,7 @@ void expose(nb::module_& native, const char* name, Result (*function)(Context&, 
     {
       const Interruptible interruptible;
       const Turn turn(queue.context);
+      if (stopping == Stopping::never) detail::set_interrupt_check(nullptr);
       const auto call = [&](const auto&... value) { return function(queue.context, value...); };
       if constexpr (std::is_void_v<Result>) {
         std::apply(call, values);
@@ -161,13 +166,13 @@ void expose_clustering(nb::module_& m) {
   expose(m, "list_members", list_members, "clusters");
   expose(m, "make_spacepoints", make_spacepoints, "clusters detector");
   expose(m, "open_stream", open_stream, "max_disorder options");
-  expose(m, "advance_stream", advance_stream, "stream cells detector options");
+  expose(m, "advance_stream", advance_stream, "stream cells detector options", Stopping::never);
 }
 
 void expose_depth(nb::module_& m) {
   expose(m, "make_map", make_map, "points origin");
   expose(m, "make_window", make_window, "scans points_per_scan");
-  expose(m, "push_scan", push_scan, "window points pose");
+  expose(m, "push_scan", push_scan, "window points pose", Stopping::never);
   expose(m, "render_depth", render_depth, "points viewpoint options");
   expose(m, "project", project, "points viewpoint options");
   expose(m, "colour_points", colour_points, "points viewpoint images options");
@@ -216,8 +221,8 @@ void expose_trajectories(nb::module_& m) {
 void expose_mrf(nb::module_& m) {
   expose(m, "make_grid", make_grid, "unary pairwise periodic is_volume");
   expose(m, "make_graph", make_graph, "unary edges pairwise colors");
-  expose(m, "set_weights", set_weights, "model weights");
-  expose(m, "clamp", clamp, "model clamps");
+  expose(m, "set_weights", set_weights, "model weights", Stopping::never);
+  expose(m, "clamp", clamp, "model clamps", Stopping::never);
   expose(m, "minimize", minimize, "model start options");
   expose(m, "sample", sample, "model start options");
   expose(m, "anneal", anneal, "model start options");

@@ -25,6 +25,8 @@ class LabelLists(NamedTuple):
 
 
 def _pair_costs(pairwise: Pairwise | Array) -> object:
+    if pairwise is None or isinstance(pairwise, int | float | str):
+        raise TypeError(f"pairwise: expected a Pairwise or a table, found {pairwise!r}")
     return (pairwise, None) if isinstance(pairwise, Pairwise) else (None, pairwise)
 
 
