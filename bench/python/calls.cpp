@@ -82,8 +82,8 @@ void run(const std::string& name, int size, std::istream& input, const char* out
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 5) return 2;
   const Kokkos::ScopeGuard kokkos(argc, argv);
+  if (argc < 5) return 2;
   std::ifstream input(argv[3], std::ios::binary);
   run(argv[1], std::stoi(argv[2]), input, argv[4]);
 }

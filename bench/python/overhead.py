@@ -88,6 +88,7 @@ def compare(program: str, library: str, case: str, size: int, folder: Path) -> s
     call = call_of(case, size, [put(array) for array in inputs])
     count = int(np.clip(10_000 / median_microseconds(call, wait, 5), 5, 300))
     command = [program, case, str(size), str(folder / "in"), str(folder / "out")]
+    command.append("--kokkos-disable-warnings")
     theirs, ours = [], []
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as cpp:
         assert cpp.stdin and cpp.stdout

@@ -29,4 +29,5 @@ python3 -m venv builder
 git clone --quiet "$source" clone
 builder/bin/pip wheel --quiet --no-deps ./clone
 check ./quadriga-*.whl
+[[ ! -d clone/.deps/kokkos ]] || export Kokkos_ROOT=$work/clone/.deps/kokkos # built once is enough
 check "$url"
