@@ -8,8 +8,9 @@ nanobind_add_module(quadriga_python NB_SUPPRESS_WARNINGS NB_DOMAIN quadriga
   src/arrays.cpp src/interpreter.cpp src/module.cpp)
 quadriga_set_checks(quadriga_python)
 target_link_libraries(quadriga_python PRIVATE quadriga_bindings)
-# Another module of the process may hold another Kokkos.
-target_link_options(quadriga_python PRIVATE LINKER:--exclude-libs,ALL)
+if(NOT BUILD_SHARED_LIBS) # another module of the process may hold another Kokkos
+  target_link_options(quadriga_python PRIVATE LINKER:--exclude-libs,ALL)
+endif()
 
 # The build tree has a package that PYTHONPATH can name.
 set(package ${PROJECT_BINARY_DIR}/python/quadriga)
