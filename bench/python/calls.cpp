@@ -16,7 +16,7 @@ using Space = Kokkos::DefaultExecutionSpace;
 
 template <class Data, class... Extents>
 ResultView<Data, Space> read(std::istream& file, Extents... extents) {
-  const ResultView<Data, Space> view("input", extents...);
+  ResultView<Data, Space> view("input", extents...);
   const auto host = Kokkos::create_mirror_view(view);
   file.read(reinterpret_cast<char*>(host.data()), host.size() * sizeof(*host.data()));
   Kokkos::deep_copy(view, host);

@@ -76,7 +76,7 @@ class Offers {
 
 /// Empties `result`, and calls fill(context, objects), which sets it and lists what it points into.
 template <class Result, class Fill>
-quadriga_status refill(quadriga_workspace* workspace, Result* result, const Fill& fill) noexcept {
+quadriga_status refill(quadriga_workspace* workspace, Result* result, const Fill& fill) {
   const quadriga_status status = guarded([&] {
     quadriga_storage* const storage = required("the result", result).storage;
     *result = {};

@@ -54,7 +54,7 @@ void release(Object* object);
 
 template <class T, class Base = Object, class... Arguments>
 std::shared_ptr<Holder<T, Base>> create(Context& context, const Arguments&... arguments) {
-  const std::shared_ptr<Holder<T, Base>> holder(new Holder<T, Base>(arguments...), release);
+  std::shared_ptr<Holder<T, Base>> holder(new Holder<T, Base>(arguments...), release);
   holder->memory = context.memory();
   return holder;
 }
@@ -66,7 +66,7 @@ std::shared_ptr<Holder<T>> refillable(Context& context) {
   const auto spare = std::find_if(offers.rbegin(), offers.rend(), [](const Handle& offer) {
     return offer.use_count() == 1 && dynamic_cast<Holder<T>*>(offer.get());
   });
-  const auto holder =
+  auto holder =
       spare == offers.rend() ? create<T>(context) : std::static_pointer_cast<Holder<T>>(*spare);
   holder->members.clear();
   holder->is_refillable = true;
