@@ -15,7 +15,7 @@ module quadriga
             quadriga_past_limit, quadriga_overlap, quadriga_failure
   public :: quadriga_host, quadriga_serial, quadriga_device
   public :: quadriga_triangulate, quadriga_mesh_options, quadriga_mesh_defaults, &
-            quadriga_convex_hull, quadriga_enclosed, quadriga_even_odd
+            quadriga_convex_hull, quadriga_enclosed, quadriga_even_odd, quadriga_seeded
   public :: quadriga_find_clusters, quadriga_find_dense_clusters, quadriga_cluster_options, &
             quadriga_cluster_defaults, quadriga_module_geometry, quadriga_measurement, &
             quadriga_volume_measurement, quadriga_sum, quadriga_max, quadriga_first, quadriga_refuse

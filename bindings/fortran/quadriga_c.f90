@@ -7,7 +7,7 @@ module quadriga_c
     enumerator :: quadriga_ok = 0, quadriga_bad_argument, quadriga_bad_shape, quadriga_bad_value, &
                   quadriga_past_limit, quadriga_overlap, quadriga_failure
     enumerator :: quadriga_host = 0, quadriga_serial, quadriga_device
-    enumerator :: quadriga_convex_hull = 0, quadriga_enclosed, quadriga_even_odd
+    enumerator :: quadriga_convex_hull = 0, quadriga_enclosed, quadriga_even_odd, quadriga_seeded
     enumerator :: quadriga_sum = 0, quadriga_max, quadriga_first, quadriga_refuse
     enumerator :: quadriga_pinhole = 0, quadriga_radial_tangential, quadriga_fisheye, &
                   quadriga_equirectangular, quadriga_unified

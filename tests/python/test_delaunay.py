@@ -107,7 +107,12 @@ def test_voronoi_cells_are_shapelys(points):
 
 
 @pytest.mark.parametrize(
-    "cut", [{"cover": "even_odd"}, {"cover": "enclosed", "holes": [(1.5, 1.5)]}]
+    "cut",
+    [
+        {"cover": "even_odd"},
+        {"cover": "seeded", "regions": [(5, 1)]},
+        {"cover": "enclosed", "holes": [(1.5, 1.5)]},
+    ],
 )
 def test_a_refined_mesh_covers_shapelys_polygon(cut):
     mesh = quadriga.triangulate(OUTER + INNER, segments=RINGS, min_angle=25, max_area=0.2, **cut)

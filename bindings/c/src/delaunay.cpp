@@ -18,7 +18,7 @@ bindings::MeshRequest request_from(const quadriga_domain& domain, const quadriga
   request.area_grid = {o.area_grid[0], o.area_grid[1], o.area_grid[2], o.area_grid[3]};
   request.canonical_order = o.canonical_order;
   request.subsets = o.subsets;
-  request.cover = enumerator("cover", o.cover, bindings::MeshCover::even_odd);
+  request.cover = enumerator("cover", o.cover, bindings::MeshCover::seeded);
   if (o.refuse_crossings) request.crossings = bindings::MeshCrossings::refuse;
   if (o.min_angle != 0) request.min_angle = o.min_angle;
   if (o.max_area != 0) request.max_area = o.max_area;

@@ -9,6 +9,10 @@ namespace {
 namespace compiled = detail::delaunay;
 using detail::Index;
 
+static_assert(static_cast<Cover>(MeshCover::seeded) == Cover::seeded &&
+              static_cast<Crossings>(MeshCrossings::refuse) == Crossings::refuse &&
+              static_cast<Interpolation>(MeshInterpolation::nearest) == Interpolation::nearest);
+
 compiled::PointSource points_of(Context& context, const char* name, const Array& points) {
   const compiled::PointSource source{describe<2>(reals(context, name, points, 2))};
   compiled::check_columns(source, name);

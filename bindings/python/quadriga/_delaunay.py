@@ -30,7 +30,7 @@ class MeshOptions(TypedDict, total=False):
     segments: Array
     holes: Array
     regions: Array
-    cover: Literal["convex_hull", "enclosed", "even_odd"]
+    cover: Literal["convex_hull", "enclosed", "even_odd", "seeded"]
     crossings: Literal["split", "refuse"]
     min_angle: float | None
     max_area: float | None
@@ -88,7 +88,8 @@ def triangulate(points: Array, **options: Unpack[MeshOptions]) -> Mesh:
         segments: (s, 2) pairs of points that edges must join.
         holes: (h, 2), a point in each region that is left out.
         regions: (r, 2), a seed in each region that shall have that row's number.
-        cover: "convex_hull" (the default), what segments have "enclosed", or "even_odd".
+        cover: "convex_hull" (the default), what segments have "enclosed", what an odd number of
+            rings are around, "even_odd", or the regions that are "seeded".
         crossings: Whether to "split" segments that cross (the default), or "refuse" them.
         min_angle: In degrees, up to 30. Vertices are added to meet it.
         max_area: Likewise; `region_max_area` has one for each seed.

@@ -17,7 +17,7 @@ inline constexpr const char* enumerators = nullptr;
   template <>                             \
   inline constexpr const char* enumerators<Enum> = names;
 
-QUADRIGA_ENUMERATORS(bindings::MeshCover, "convex_hull enclosed even_odd")
+QUADRIGA_ENUMERATORS(bindings::MeshCover, "convex_hull enclosed even_odd seeded")
 QUADRIGA_ENUMERATORS(bindings::MeshCrossings, "split refuse")
 QUADRIGA_ENUMERATORS(bindings::MeshInterpolation, "linear natural_neighbour nearest")
 QUADRIGA_ENUMERATORS(bindings::DenseKind, "image frames volume")

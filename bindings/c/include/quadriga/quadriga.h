@@ -113,7 +113,8 @@ typedef struct quadriga_domain {
 typedef enum quadriga_cover {
   QUADRIGA_CONVEX_HULL,
   QUADRIGA_ENCLOSED,
-  QUADRIGA_EVEN_ODD
+  QUADRIGA_EVEN_ODD,
+  QUADRIGA_SEEDED
 } quadriga_cover;
 
 typedef struct quadriga_mesh_options {

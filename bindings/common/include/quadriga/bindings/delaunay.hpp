@@ -9,7 +9,7 @@
 namespace quadriga::bindings {
 
 // As Cover, Crossings and Interpolation, whose headers need Kokkos.
-enum class MeshCover { convex_hull, enclosed, even_odd };
+enum class MeshCover { convex_hull, enclosed, even_odd, seeded };
 enum class MeshCrossings { split, refuse };
 enum class MeshInterpolation { linear, natural_neighbour, nearest };
 
