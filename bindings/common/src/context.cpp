@@ -64,8 +64,8 @@ void move_to(std::unique_ptr<AnySession>& session) {
 void choose_host_space(std::unique_ptr<AnySession>& session, Backend backend) {
 #define QUADRIGA_MOVE_IF(Space, condition) \
   if (condition) return move_to<Space>(session);
-  QUADRIGA_WITH_POOL(QUADRIGA_MOVE_IF, backend == Backend::host && may_use_pool())
-  QUADRIGA_WITH_SERIAL(QUADRIGA_MOVE_IF, backend != Backend::device)
+  QUADRIGA_WITH_POOL(QUADRIGA_MOVE_IF, backend == Backend::host && may_use_pool());
+  QUADRIGA_WITH_SERIAL(QUADRIGA_MOVE_IF, backend != Backend::device);
 #undef QUADRIGA_MOVE_IF
   detail::fail(detail::bad_argument, "this call needs the Serial backend, which Kokkos lacks");
 }
@@ -73,7 +73,7 @@ void choose_host_space(std::unique_ptr<AnySession>& session, Backend backend) {
 std::unique_ptr<AnySession> device_session([[maybe_unused]] void* stream) {
 #define QUADRIGA_RETURN_SESSION(Space, on) \
   return std::make_unique<Session<Space>>(detail::instance_on(on));
-  QUADRIGA_WITH_GPU(QUADRIGA_RETURN_SESSION, stream)
+  QUADRIGA_WITH_GPU(QUADRIGA_RETURN_SESSION, stream);
 #undef QUADRIGA_RETURN_SESSION
   detail::fail(detail::bad_argument,
                "this build of Quadriga has no GPU backend; build it with a CUDA Kokkos");
