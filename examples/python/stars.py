@@ -4,6 +4,7 @@ import sys
 
 import matplotlib.pyplot as plt
 import numpy as np
+
 import quadriga
 
 rng = np.random.default_rng(1)

@@ -4,6 +4,7 @@ import sys
 
 import matplotlib.pyplot as plt
 import numpy as np
+
 from quadriga import mrf
 
 y, x = np.indices((200, 300))

@@ -5,8 +5,9 @@ import sys
 import laspy
 import matplotlib.pyplot as plt
 import numpy as np
-import quadriga
 from matplotlib.colors import LightSource
+
+import quadriga
 
 GROUND = 2
 

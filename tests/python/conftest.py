@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
+
 import quadriga
 
 HAS_GPU = "cuda" in quadriga.build_info().backends

@@ -5,8 +5,9 @@ import tracemalloc
 
 import numpy as np
 import pytest
-import quadriga
 from numpy.testing import assert_array_equal
+
+import quadriga
 from quadriga import mrf
 
 CAMERA = quadriga.Camera(64, 48, 50, 50, 32, 24)

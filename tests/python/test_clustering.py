@@ -1,10 +1,11 @@
 import cv2
 import numpy as np
 import pytest
-import quadriga
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import ndimage, sparse
 from scipy.sparse.csgraph import connected_components
+
+import quadriga
 
 EIGHT = np.ones((3, 3))
 

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
-import quadriga
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import interpolate, sparse, spatial
+
+import quadriga
 
 shapely = pytest.importorskip("shapely")
 

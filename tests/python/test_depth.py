@@ -1,9 +1,10 @@
 import cv2
 import numpy as np
 import pytest
-import quadriga
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.transform import Rotation, Slerp
+
+import quadriga
 
 CAMERA = quadriga.Camera(160, 120, 150, 140, 79.5, 60.2)
 MATRIX = np.array([[150, 0, 79.5], [0, 140, 60.2], [0, 0, 1]])

@@ -2,6 +2,7 @@ import pickle
 
 import numpy as np
 import pytest
+
 import quadriga
 from quadriga import mrf
 

@@ -3,8 +3,9 @@ import itertools
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from quadriga import mrf
 from scipy.special import logsumexp
+
+from quadriga import mrf
 
 POTTS = mrf.Pairwise("potts", 3)
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import quadriga
 from numpy.testing import assert_array_equal
+
+import quadriga
 from quadriga import mrf
 
 PROGRAM = os.environ.get("QUADRIGA_PROGRAM")

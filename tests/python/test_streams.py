@@ -4,8 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-import quadriga
 from conftest import HAS_GPU
+
+import quadriga
 
 pytestmark = pytest.mark.skipif(not HAS_GPU, reason="needs a CUDA build")
 

@@ -15,7 +15,9 @@ class Docs(unittest.TestCase):
         paths = [p for p in (ROOT / "examples").rglob("*") if p.suffix in (".cpp", ".c", ".f90")]
         examples = [squeezed(path.read_text()) for path in paths]
         for page in PAGES:
-            for snippet in re.findall(r"```(?:cpp|c|fortran)\n(.*?)```", page.read_text(), re.DOTALL):
+            for snippet in re.findall(
+                r"```(?:cpp|c|fortran)\n(.*?)```", page.read_text(), re.DOTALL
+            ):
                 with self.subTest(page=page.name, snippet=snippet):
                     lines = [squeezed(line) for line in snippet.splitlines()]
                     self.assertTrue(any(all(n in text for n in lines) for text in examples))
