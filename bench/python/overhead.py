@@ -4,7 +4,6 @@ Usage: overhead.py PATH/quadriga_bench_calls LIBRARY...     (numpy; or cupy and 
 """
 
 import importlib
-import os
 import statistics
 import subprocess
 import sys
@@ -22,7 +21,7 @@ from quadriga import mrf
 Array: TypeAlias = Any
 Call: TypeAlias = Callable[[], Array]
 
-ROUNDS = 41  # the two sides take turns, so that a busy machine slows both
+ROUNDS = 15  # the two sides take turns, so that a busy machine slows both
 SIZES = {  # on the host a small one, where the difference shows; on a GPU a large one too
     "triangulate": (10, 1_000_000),
     "label": (16, 4096),
@@ -101,13 +100,11 @@ def compare(program: str, library: str, case: str, size: int, folder: Path) -> s
     result = get(call()) - (case == "label")
     if result.tobytes() != (folder / "out").read_bytes():
         sys.exit(f"{case} of {size} from {library} differs from C++")
-    more = statistics.median(a - b for a, b in zip(ours, theirs, strict=True))
-    return f"| {case} | {size} | {library} | {statistics.median(theirs):.1f} | {more:+.1f} |"
+    cpp_time, python_time = statistics.median(theirs), statistics.median(ours)
+    return f"| {case} | {size} | {library} | {cpp_time:.1f} | {python_time - cpp_time:+.1f} |"
 
 
 def main(program: str, *libraries: str) -> None:
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})  # both sides get the same core
-    os.environ["OMP_NUM_THREADS"] = os.environ["KOKKOS_NUM_THREADS"] = "1"
     print("| call | size | from | C++, µs | Python, µs more |\n| --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
         for case, sizes in SIZES.items():
