@@ -195,18 +195,26 @@ struct SegmentRounds {
         "quadriga::delaunay::segments::check", exec, count, KOKKOS_LAMBDA(Index i) {
           if (self.departures[i] >= 0 && !self.has_won(i)) self.departures[i] = lost;
         });
-    for_each_walker<Shape>(
-        "quadriga::delaunay::segments::recover", exec, count, KOKKOS_LAMBDA(Index i) {
-          if (self.departures[i] >= 0) self.recover(self.waiting[i], self.departures[i]);
-        });
     Scratch scratch(exec, workspace);
-    const BitSet losers = select(
-        "quadriga::delaunay::segments::choose", exec, count,
-        KOKKOS_LAMBDA(Index i) { return self.departures[i] == lost; }, scratch);
-    for_each_member(
-        "quadriga::delaunay::segments::list", exec, losers,
-        KOKKOS_LAMBDA(std::int64_t i, Index place) { spare[place] = self.waiting[i]; });
-    return read_back(exec, losers.size());
+    const BitSet both = BitSet::borrow(scratch, count, 2), losers = both.part(0, 2),
+                 winners = both.part(1, 2);
+    mark<2>(
+        "quadriga::delaunay::segments::choose", exec, both, count, KOKKOS_LAMBDA(Index i) {
+          return self.departures[i] >= 0 ? 2U : unsigned{self.departures[i] == lost};
+        });
+    exclusive_scan(exec, both.before_word, workspace);
+    const Index losing = read_back(exec, losers.size());
+    // Few win, and they have most of the work. Listed, they fill the warps and share out evenly.
+    const auto list = take<Index>(scratch, read_back(exec, both.size()) - losing);
+    for_each(
+        "quadriga::delaunay::segments::list", exec, count, KOKKOS_LAMBDA(Index i) {
+          if (losers.has(i)) spare[losers.count_below(i)] = self.waiting[i];
+          if (winners.has(i)) list[winners.count_below(i) - losing] = i;
+        });
+    for_each_walker<Shape>(
+        "quadriga::delaunay::segments::recover", exec, static_cast<Index>(list.size),
+        KOKKOS_LAMBDA(Index j) { self.recover(self.waiting[list[j]], self.departures[list[j]]); });
+    return losing;
   }
 };
 
