@@ -81,6 +81,8 @@ contains
     character(kind=c_char), pointer :: letters(:)
     call c_f_pointer(c_message(), letters, [c_length(c_message())])
     message = transfer(letters, repeat(" ", size(letters)))
+    if (scan(message, "0123456789") > 0) &
+      message = message//" (as C has it: axes reversed, and indices and labels from 0)"
   end function
 
   !> The first bad point, cell, edge or element of the last call, from 1; or 0.

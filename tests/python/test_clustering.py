@@ -157,3 +157,22 @@ def test_components_are_scipys(rng):
     count, labels = connected_components(graph, directed=False)
     assert found.count == count
     assert_array_equal(found.labels, labels)
+
+
+def test_label_compares_in_the_arrays_own_type():
+    assert quadriga.label([[1e-60, 0, np.nan, 0, 1.0]])[1] == 2
+    assert quadriga.label([[0.7 - 1e-9, 0, 1]], min_value=0.7)[1] == 1
+    assert quadriga.label([[2**24 + 3, 0, 2**25]], min_value=2**24 + 4)[1] == 1
+
+
+def test_indices_that_the_caller_has_changed_are_refused():
+    clusters = quadriga.find_image_clusters(np.eye(4))
+    clusters.labels[0, 0] = 1000
+    with pytest.raises(ValueError, match="labels: it has an entry"):
+        quadriga.list_members(clusters)
+    points = np.array([[0.0, 0, 1]])
+    camera = quadriga.Camera(width=4, height=4, fx=1, fy=1, cx=1.5, cy=1.5)
+    image = quadriga.render_depth(points, camera, np.eye(4), with_index=True)
+    image.index[0, 0] = 2**31 - 1
+    with pytest.raises(ValueError, match="index: it has an entry"):
+        quadriga.gather_attributes(image, points)

@@ -119,3 +119,23 @@ def test_a_forked_child(output_of):
         print([found for _, found in pool.map(quadriga.label, [mask] * 3)] == [count] * 3)
     """
     assert output_of(script) == "True"
+
+
+@pytest.mark.skipif(HAS_GPU, reason="CUDA does not survive a fork")
+def test_a_child_forked_during_a_call_is_refused(output_of):
+    script = """
+    import warnings
+    warnings.simplefilter("ignore", DeprecationWarning)
+    running = threading.Event()
+    options = {"progress": lambda *_: running.set() or True}
+    threading.Thread(target=run_for_ever, kwargs=options, daemon=True).start()
+    running.wait()
+    if os.fork() == 0:
+        try:
+            quadriga.label(mask)
+        except RuntimeError as error:
+            print("forked during" in str(error), flush=True)
+        os._exit(0)
+    os.wait()
+    """
+    assert output_of(script) == "True"

@@ -19,6 +19,14 @@ std::recursive_mutex ending_mutex;
 std::optional<detail::EmbeddedKokkos> own_kokkos;
 bool is_forked = false;  ///< A child has none of the pool's threads, and would wait for them.
 
+bool is_torn =
+    false;  ///< A child that was forked during a call has that call's locks, and half its work.
+
+void note_fork() {
+  is_forked = true;
+  is_torn = is_torn || !std::unique_lock(turn_mutex, std::try_to_lock);
+}
+
 bool may_use_pool() {
   return !is_forked && (!own_kokkos || own_kokkos->share_pool()) && detail::can_launch_on_pool();
 }
@@ -32,6 +40,10 @@ void end_kokkos() {
 
 std::unique_lock<std::timed_mutex> wait_for_turn() {
   if (has_turn) throw std::runtime_error("a callback or a signal handler cannot call Quadriga");
+  if (is_torn)
+    throw std::runtime_error(
+        "this process was forked during another thread's call, so it cannot call Quadriga; spawn "
+        "it instead");
   std::unique_lock lock(turn_mutex, std::try_to_lock);
   while (!lock && !lock.try_lock_for(std::chrono::milliseconds(50))) detail::allow_interrupt();
   return lock;
@@ -40,8 +52,7 @@ std::unique_lock<std::timed_mutex> wait_for_turn() {
 [[noreturn]] void fail_as_ended() { throw std::runtime_error("Kokkos has been finalized"); }
 
 void start_kokkos(int device) {
-  [[maybe_unused]] static const int watches_forks =
-      pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
+  [[maybe_unused]] static const int watches_forks = pthread_atfork(nullptr, nullptr, note_fork);
   if (Kokkos::is_initialized()) return;
   if (own_kokkos || detail::has_kokkos_ended()) fail_as_ended();
   const int current = detail::current_device();  // throws if there is none, where Kokkos aborts
@@ -51,6 +62,7 @@ void start_kokkos(int device) {
 
 template <class T>
 void delete_if_running(T* object) {
+  if (is_torn) return;
   const std::lock_guard ending(ending_mutex);
   if (Kokkos::is_initialized()) delete object;
 }

@@ -116,6 +116,15 @@ def _connectivity_of(structure: Array, axes: int) -> int:
     raise ValueError(f"structure: expected one of generate_binary_structure({axes}, ...)")
 
 
+_OPTIONS_OF_A_MASK = {"connectivity", "min_size", "min_value", "periodic"}
+
+
+def _rounds_to_float(array: Array, has_threshold: bool) -> bool:
+    """Whether the kernels' float32 could change which pixels are lit."""
+    kind = str(array.dtype)
+    return kind.endswith("float64") or (has_threshold and kind.endswith(("int32", "int64")))
+
+
 def label(
     input: Array, structure: Array = None, **options: Unpack[ClusterOptions]
 ) -> tuple[Array, int]:
@@ -136,6 +145,8 @@ def label(
         if "connectivity" in options:
             raise TypeError("label: give a structure or a connectivity, not both")
         request["connectivity"] = _connectivity_of(structure, axes)
+    if options.keys() <= _OPTIONS_OF_A_MASK and _rounds_to_float(input, "min_value" in options):
+        input = (input != 0) & (input >= request.pop("min_value", -np.inf))
     kind = "volume" if axes == 3 else "image"
     held = _native.find_dense_clusters(place, input[None] if axes == 1 else input, kind, 1, request)
     labels = place.read(held, "labels")
@@ -218,6 +229,7 @@ def list_members(clusters: Clusters | Components) -> ClusterMembers:
     """Lists the cells, pixels or vertices of each cluster."""
     if not isinstance(clusters, Components):
         require("clusters", clusters, Clusters)
+    clusters._require_indices("labels", clusters.count)
     place = current(clusters._place)
     return ClusterMembers(place, _native.list_members(place, clusters._held))
 

@@ -131,6 +131,7 @@ def render_rig(
 def gather_attributes(image: DepthImage, attributes: Array, background: float = 0) -> Array:
     """Looks up (n) or (n, channels) attributes in an image that was rendered with_index."""
     place = current(require("image", image, DepthImage)._place)
+    image._require_indices("index", len(attributes))
     return array_from(place, _native.gather_attributes, image._held, attributes, background)
 
 

@@ -15,6 +15,16 @@ class Result:
     def _read(self, name: str) -> Any:
         return self._place.read(self._held, name)
 
+    def _require_indices(self, name: str, end: int) -> None:
+        """Kernels follow these indices, and the caller may have changed them since."""
+        array = self.__dict__.get(name)
+        if (
+            array is not None
+            and 0 not in array.shape
+            and not -1 <= array.min() <= array.max() < end
+        ):
+            raise ValueError(f"{name}: it has an entry that is neither -1 nor an index below {end}")
+
     def __repr__(self) -> str:
         def brief(value: Any) -> str:
             shape = getattr(value, "shape", None)
