@@ -210,7 +210,7 @@ TEST_CASE("bad constraints are refused, and leave the mesh as it was") {
     refuses([&](auto& c) { c.quality.min_angle = 31; }, "min_angle: 31");
     refuses([&](auto& c) { c.quality.max_area = 0; }, "max_area: 0");
     refuses([&](auto& c) { c.quality.max_area = 1e-300; }, "max_new_vertices");
-    refuses([&](auto& c) { c.quality = {30, 1e-3, 600}; }, "more than 600 new vertices");
+    refuses([&](auto& c) { c.quality = {30, 1e-3, 510}; }, "more than 510 new vertices");
     refuses([&](auto& c) { c.region_max_area = upload(exec, std::vector<float>{1}); },
             "1 entries for 0 seeds");
     refuses(

@@ -127,7 +127,7 @@ def test_a_child_forked_during_a_call_is_refused(output_of):
     import warnings
     warnings.simplefilter("ignore", DeprecationWarning)
     running = threading.Event()
-    options = {"progress": lambda *_: running.set() or True}
+    options = {"progress": lambda *_: running.set()}
     threading.Thread(target=run_for_ever, kwargs=options, daemon=True).start()
     running.wait()
     if os.fork() == 0:
