@@ -42,7 +42,11 @@ struct Tuning {
   /// So few subsegments are not worth a round, and one thread inserts them.
   static constexpr Index segments_for_one_thread = cpu_or_gpu(P, 64, 1);
 
-  /// Likewise for jobs of refinement.
+  /// One lane in so many recovers a subsegment. With more, their triangles push each other out of
+  /// the cache.
+  static constexpr Index lanes_per_recovery = cpu_or_gpu(P, 1, 8);
+
+  /// So few jobs of refinement are not worth a round either.
   static constexpr Index jobs_for_one_thread = cpu_or_gpu(P, 256, 0);
   /// The jobs of a round. Many collide if they are a large share of all, and few waste the launch.
   static Index refinement_window(Index jobs, int threads) {

@@ -1,6 +1,8 @@
 """Connected components of detector cells, images, volumes and graphs."""
 
+import math
 from functools import cached_property
+from numbers import Real
 from typing import Any, Literal, TypedDict, Unpack
 
 import numpy as np
@@ -146,7 +148,10 @@ def label(
             raise TypeError("label: give a structure or a connectivity, not both")
         request["connectivity"] = _connectivity_of(structure, axes)
     if options.keys() <= _OPTIONS_OF_A_MASK and _rounds_to_float(input, "min_value" in options):
-        input = (input != 0) & (input >= request.pop("min_value", -np.inf))
+        least = request.get("min_value", -np.inf)
+        if isinstance(least, Real) and not math.isnan(least):  # else the library says what is wrong
+            input = (input != 0) & (input >= least)
+            request.pop("min_value", None)
     kind = "volume" if axes == 3 else "image"
     held = _native.find_dense_clusters(place, input[None] if axes == 1 else input, kind, 1, request)
     labels = place.read(held, "labels")

@@ -204,16 +204,20 @@ struct SegmentRounds {
         });
     exclusive_scan(exec, both.before_word, workspace);
     const Index losing = read_back(exec, losers.size());
-    // Few win, and they have most of the work. Listed, they fill the warps and share out evenly.
+    // Few win, and they have most of the work. Listed, they share out evenly.
     const auto list = take<Index>(scratch, read_back(exec, both.size()) - losing);
     for_each(
         "quadriga::delaunay::segments::list", exec, count, KOKKOS_LAMBDA(Index i) {
           if (losers.has(i)) spare[losers.count_below(i)] = self.waiting[i];
           if (winners.has(i)) list[winners.count_below(i) - losing] = i;
         });
-    for_each_walker<Shape>(
-        "quadriga::delaunay::segments::recover", exec, static_cast<Index>(list.size),
-        KOKKOS_LAMBDA(Index j) { self.recover(self.waiting[list[j]], self.departures[list[j]]); });
+    constexpr Index lanes = Shape::lanes_per_recovery;
+    for_each<std::int64_t>(
+        "quadriga::delaunay::segments::recover", exec, lanes * list.size,
+        KOKKOS_LAMBDA(std::int64_t j) {
+          if (j % lanes == 0)
+            self.recover(self.waiting[list[j / lanes]], self.departures[list[j / lanes]]);
+        });
     return losing;
   }
 };
