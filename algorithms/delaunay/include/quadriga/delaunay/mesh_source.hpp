@@ -52,7 +52,7 @@ struct MeshSource {
   QUADRIGA_INLINE int position_of(Index v, Index t) const {
     return (vertex(t, 1) == v) + 2 * (vertex(t, 2) == v);
   }
-  /// The corner of its neighbour `other` that faces t.
+  /// The corner of its neighbour `other` that faces t, if they share one edge; else it may be 3.
   QUADRIGA_INLINE int facing(Index t, Index other) const {
     return (across(other, 1) == t) + 2 * (across(other, 2) == t);
   }
@@ -87,7 +87,7 @@ struct MeshSource {
   /// Prefetches the point beyond an edge. The points are in the input's order, which may be any.
   QUADRIGA_INLINE void expect_apex(Index t, int k) const {
     const Index other = max(neighbours[3 * t + k], 0);
-    prefetch(points.address(triangles[3 * other + facing(t, other)]));
+    prefetch(points.address(triangles[corner(other, facing(t, other))]));
   }
   /// Prefetches for a pass over the rows that is at t.
   QUADRIGA_INLINE void expect_corners(Index t) const {
