@@ -117,7 +117,7 @@ struct PeriodicRows {
   }
 };
 
-/// Among uniform points, hardly one triangle in ten million needs more.
+/// Nine spacings: twice the diameter of about the largest circle among uniform points.
 inline double usual_margin(Point periods, Index points) {
   const double area = min(periods.x, periods.y) > 0 ? periods.x * periods.y : dot(periods, periods);
   return 9 * sqrt(area / max(points, 1));
